@@ -1,0 +1,17 @@
+package dev.sluice.contract.link;
+
+import java.util.Locale;
+
+/** Whom a token stands for. */
+public enum Role {
+    /** A person or a pipeline at the admin door. */
+    ADMIN,
+    /** The gateway, the rollout service or the autoscaler. */
+    SERVICE,
+    /** An activator, which faces the public and may only read routes and report load. */
+    ACTIVATOR;
+
+    String setting() {
+        return "sluice.token." + name().toLowerCase(Locale.ROOT);
+    }
+}

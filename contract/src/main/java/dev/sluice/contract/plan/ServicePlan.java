@@ -1,0 +1,15 @@
+package dev.sluice.contract.plan;
+
+import dev.sluice.contract.ServiceId;
+import java.util.List;
+
+/**
+ * What the rollout service asks of the autoscaler for one service.
+ *
+ * @param version rises with every change to this plan, also across restarts and when the service is made again
+ * @param revisions every revision that may have pods. The pods of the service's other revisions drain and stop
+ * @param splits the service's own hosts, then one split per tag. They name only revisions of this plan
+ */
+public record ServicePlan(ServiceId service, long version, List<RevisionPlan> revisions, List<Split> splits) {
+    public static final String FEED = "/internal/feeds/plans";
+}

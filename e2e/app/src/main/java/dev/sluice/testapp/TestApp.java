@@ -1,0 +1,125 @@
+package dev.sluice.testapp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * An app that is as slow or as broken as a test needs. It has no SIGTERM handling.
+ *
+ * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; {@code WORKERS} is how many
+ * requests it really works on at once; it exits with 3 at its start while the file {@code CRASH_IF} exists, or if that
+ * is "always"; and it appends each request's {@code id} to the file {@code JOURNAL}.
+ *
+ * <p>Its paths: {@code /env}, {@code /headers}, {@code /echo}, {@code /exit}, {@code /health} (logged; {@code
+ * /health?status=503} sets what later calls get), and any other, which takes {@code sleep}, {@code status} and {@code
+ * id}. Response headers give the revision, the pod, the process and the requests in flight.
+ */
+public final class TestApp {
+    private static final AtomicInteger inFlight = new AtomicInteger();
+    private static final AtomicInteger health = new AtomicInteger(200);
+    private static final Semaphore workers = new Semaphore(Integer.parseInt(setting("WORKERS", "100000")), true);
+
+    private TestApp() {}
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String crashIf = setting("CRASH_IF", "");
+        if (crashIf.equals("always") || (!crashIf.isEmpty() && Files.exists(Path.of(crashIf)))) {
+            System.err.println("cannot reach the database");
+            System.exit(3);
+        }
+        Thread.sleep(Long.parseLong(setting("START_MILLIS", "0")));
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+        int port = Integer.parseInt(setting("PORT", "8080"));
+        boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null;
+        HttpServer server = HttpServer.create(new InetSocketAddress(inPod ? "0.0.0.0" : "127.0.0.1", port), 1024);
+        server.setExecutor(Executors.newCachedThreadPool());
+        server.createContext("/", TestApp::serve);
+        server.start();
+        System.out.println("listening at " + System.currentTimeMillis());
+    }
+
+    private static void serve(HttpExchange exchange) throws IOException {
+        Map<String, String> query = query(exchange);
+        var headers = exchange.getResponseHeaders();
+        headers.set("X-Revision", setting("K_REVISION", ""));
+        headers.set("X-Pod", setting("HOSTNAME", ""));
+        headers.set("X-Pid", Long.toString(ProcessHandle.current().pid()));
+        try (exchange) {
+            switch (exchange.getRequestURI().getPath()) {
+                case "/env" -> answer(exchange, 200, lines(System.getenv()));
+                case "/headers" -> answer(exchange, 200, lines(exchange.getRequestHeaders()));
+                case "/exit" -> Runtime.getRuntime().halt(Integer.parseInt(query.getOrDefault("code", "1")));
+                case "/echo" -> {
+                    exchange.sendResponseHeaders(200, 0);
+                    exchange.getRequestBody().transferTo(exchange.getResponseBody());
+                }
+                case "/health" -> {
+                    System.out.println("probed at " + System.currentTimeMillis());
+                    int status = health.get();
+                    health.set(Integer.parseInt(query.getOrDefault("status", Integer.toString(status))));
+                    answer(exchange, status, "health\n");
+                }
+                default -> work(exchange, query);
+            }
+        }
+    }
+
+    private static void work(HttpExchange exchange, Map<String, String> query) throws IOException {
+        exchange.getResponseHeaders().set("X-In-Flight", Integer.toString(inFlight.incrementAndGet()));
+        workers.acquireUninterruptibly();
+        try {
+            exchange.getRequestBody().readAllBytes();
+            String journal = setting("JOURNAL", "");
+            if (!journal.isEmpty() && query.containsKey("id")) {
+                Files.writeString(Path.of(journal), query.get("id") + "\n", CREATE, APPEND);
+            }
+            Thread.sleep(Long.parseLong(query.getOrDefault("sleep", "0")));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            workers.release();
+            inFlight.decrementAndGet();
+        }
+        answer(exchange, Integer.parseInt(query.getOrDefault("status", "200")), setting("TEXT", "ok") + "\n");
+    }
+
+    private static void answer(HttpExchange exchange, int status, String text) throws IOException {
+        byte[] body = text.getBytes(UTF_8);
+        exchange.sendResponseHeaders(status, body.length);
+        exchange.getResponseBody().write(body);
+    }
+
+    private static Map<String, String> query(HttpExchange exchange) {
+        Map<String, String> values = new HashMap<>();
+        String query = exchange.getRequestURI().getQuery();
+        for (String pair : query == null ? new String[0] : query.split("&")) {
+            String[] parts = pair.split("=", 2);
+            values.put(parts[0], parts[parts.length - 1]);
+        }
+        return values;
+    }
+
+    private static String lines(Map<String, ?> values) {
+        var text = new StringBuilder();
+        new TreeMap<>(values).forEach((name, value) -> text.append(name + "=" + value + "\n"));
+        return text.toString();
+    }
+
+    private static String setting(String name, String otherwise) {
+        return System.getenv().getOrDefault(name, otherwise);
+    }
+}
