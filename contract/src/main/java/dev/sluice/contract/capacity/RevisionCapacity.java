@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param proven it has reached the larger of its initial and minimum scale once
  * @param imageIds by container, as the first pod to pull that container's tag reported it
  * @param fault why pods that are wanted don't come; kept after the broken pods have gone, until one becomes ready
+ * @param caveat a sentence for the status, where its pods lack a safeguard, such as the drain hook
  */
 public record RevisionCapacity(
         RevisionId id,
@@ -18,4 +19,5 @@ public record RevisionCapacity(
         int readyPods,
         boolean proven,
         Map<String, String> imageIds,
-        @Nullable Fault fault) {}
+        @Nullable Fault fault,
+        @Nullable String caveat) {}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lost it will never serve again: its node is lost, or it has failed for good (evicted by the kubelet)
  * @param imageIds by container, for those that were started by tag: what the runtime says it pulled, such as {@code
  *     example.com/app@sha256:…}. Empty text where the runtime has started the container and has no such thing
+ * @param caveat a sentence for the status, where this pod lacks a safeguard, such as the drain hook
  */
 public record Pod(
         RevisionId revision,
@@ -26,7 +27,8 @@ public record Pod(
         @Nullable Instant endsAt,
         boolean lost,
         @Nullable Fault fault,
-        Map<String, String> imageIds) {
+        Map<String, String> imageIds,
+        @Nullable String caveat) {
     public static final String FEED = "/internal/feeds/pods";
 
     /**
