@@ -10,6 +10,8 @@ import java.util.Map;
  * @param arrived requests that came for this revision, served or not, each counted once
  * @param completed requests that left a pod, however they ended, streams excepted
  * @param serviceMicros the time that those spent in their pods, summed
+ * @param busyMicros the integral of the number in flight over the covered time, streams and unfinished requests
+ *     included: divided by that time, the mean concurrency in pods
  * @param failed requests that ended in a 5xx, a gRPC server failure, a reset or a timeout, in a pod or while waiting
  * @param latencies ended requests by their time from arrival to the response's head, in {@link LatencyBuckets};
  *     trailing zeros may be left out
@@ -23,6 +25,7 @@ public record RevisionLoad(
         long arrived,
         long completed,
         long serviceMicros,
+        long busyMicros,
         long failed,
         List<Long> latencies,
         int waiting,
