@@ -1,0 +1,291 @@
+package dev.sluice.autoscaler.fleet;
+
+import dev.sluice.autoscaler.activators.Activator;
+import dev.sluice.autoscaler.activators.Activators;
+import dev.sluice.autoscaler.demand.PodModel;
+import dev.sluice.autoscaler.demand.Supply;
+import dev.sluice.autoscaler.demand.Traffic;
+import dev.sluice.autoscaler.demand.TrafficMeter;
+import dev.sluice.autoscaler.pods.Member;
+import dev.sluice.autoscaler.pods.Roster;
+import dev.sluice.autoscaler.pods.Trouble;
+import dev.sluice.autoscaler.scale.Reason;
+import dev.sluice.autoscaler.scale.ScaleDecision;
+import dev.sluice.autoscaler.scale.Scaler;
+import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.capacity.RevisionCapacity;
+import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.load.RevisionLoad;
+import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Pod;
+import dev.sluice.contract.pod.PodSetOrder;
+import dev.sluice.contract.route.Backend;
+import dev.sluice.contract.route.SlotOwner;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One revision: its traffic goes to its scaler, and the scaler's answer to its roster of pods. */
+public final class Revision {
+    /** Knative's default timeout, for pods whose plan this autoscaler never saw. */
+    private static final Duration USUAL_DRAIN_LIMIT = Duration.ofMinutes(5);
+
+    private static final ScaleDecision.Inputs NO_INPUTS = new ScaleDecision.Inputs(0, 0, 0, 0, 0, 0, 0, 0, 0);
+
+    private final RevisionId id;
+    private final Surroundings around;
+    private final PodModel model = new PodModel();
+    private final TrafficMeter meter = new TrafficMeter();
+    private final Tally tally = new Tally();
+    private final Orders orders = new Orders();
+    private final Roster roster;
+    private final Map<String, String> imageIds = new TreeMap<>();
+    private Instant plannedAt;
+    private Duration drainLimit = USUAL_DRAIN_LIMIT;
+    private @Nullable RevisionPlan plan;
+    private boolean routed;
+    private @Nullable Scaler scaler;
+    private @Nullable ScaleDecision decision;
+    private @Nullable SlotOwner slots;
+    private @Nullable String caveat;
+    private @Nullable RevisionMemory remembered;
+
+    Revision(RevisionId id, Surroundings around, Instant now) {
+        this.id = id;
+        this.around = around;
+        this.roster = new Roster(id, around.activators(), model, around.random());
+        this.plannedAt = now;
+    }
+
+    public RevisionId id() {
+        return id;
+    }
+
+    /** The latest decision; null for pods of a service that has no plan. */
+    public @Nullable ScaleDecision decision() {
+        return decision;
+    }
+
+    public Collection<Member> pods() {
+        return roster.members();
+    }
+
+    void plan(@Nullable RevisionPlan next, boolean isRouted, Instant now) {
+        plan = next;
+        routed = isRouted;
+        if (next == null) {
+            return;
+        }
+        drainLimit = next.requests().timeout();
+        if (scaler == null) {
+            scaler = new Scaler(next.scaling().window(), model);
+            if (remembered != null && remembered.scaler() != null) {
+                scaler.restore(remembered.scaler(), now);
+            }
+        }
+        for (Member member : roster.members()) {
+            replaceIfOtherImage(member.pod(), now);
+        }
+    }
+
+    void inheritFrom(Revision older) {
+        model.restore(older.model.memory().forSuccessor());
+    }
+
+    void observe(Pod pod, Instant now) {
+        roster.observe(pod, now);
+        if (remembered != null) {
+            roster.restoreLeaving(pod.name(), remembered.leaving());
+        }
+        pod.imageIds().forEach(imageIds::putIfAbsent);
+        caveat = pod.caveat();
+        replaceIfOtherImage(pod, now);
+    }
+
+    void podGone(String name) {
+        roster.gone(name);
+    }
+
+    void replacePod(String name, Instant now) {
+        roster.replace(name, drainLimit, now);
+    }
+
+    void gatewayRestarted() {
+        orders.repeat();
+        roster.runtimeChanged();
+    }
+
+    void answered(PodSetOrder.@Nullable Receipt receipt, Instant now) {
+        orders.answered(receipt != null, now);
+        if (receipt != null) {
+            roster.receive(receipt, now);
+        }
+    }
+
+    void add(Activator sender, Duration covers, RevisionLoad load, Instant now) {
+        meter.add(sender, covers, load);
+        tally.add(load);
+        if (scaler != null
+                && (load.arrived() > 0 || load.waiting() > 0 || !load.inFlight().isEmpty())) {
+            scaler.sawRequest(now);
+        }
+    }
+
+    /** Takes in one second. */
+    void sample(Instant now) {
+        if (plan != null && scaler != null && around.activators().anyHeard(now)) {
+            Traffic traffic = traffic();
+            Supply supply = roster.examine(plan.progressDeadline(), now);
+            tally.addSecond(scaler.sample(plan, traffic, supply, now), traffic.waiting());
+        }
+        Tally.Sums sums = tally.close(now);
+        if (sums != null) {
+            around.journal().tallied(id, sums);
+        }
+    }
+
+    /** Decides how many pods there should be, and sets the roster on its way there. */
+    void decide(Instant now) {
+        ScaleDecision next;
+        if (plan == null || scaler == null) {
+            roster.resize(0, Trouble.Need.NONE, now);
+            next = ScaleDecision.of(now, 0, Reason.RETIRED, "no route leads to this revision", NO_INPUTS);
+        } else {
+            next = scale(plan, scaler, now);
+        }
+        tally.count(next.pods(), roster.endpoints().size());
+        boolean changed = decision == null
+                ? remembered == null
+                : decision.pods() != next.pods() || decision.reason() != next.reason();
+        decision = next;
+        if (changed) {
+            around.journal().decided(id, next);
+        }
+    }
+
+    private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Instant now) {
+        Traffic traffic = traffic();
+        Supply supply = roster.examine(plan.progressDeadline(), now);
+        ScaleDecision next =
+                scaler.decide(plan, traffic, supply, around.activators().allHeard(now), now);
+        Trouble.Need need = need(plan, scaler, traffic, supply, now);
+        int pods = roster.resize(next.pods(), need, now);
+        boolean awaited = traffic.waiting() > 0 && pods > roster.endpoints().size();
+        PodSetOrder order = orders.next(plan, roster, pods, awaited, now);
+        if (order != null) {
+            around.effects().order(order);
+        }
+        Fault fault = roster.trouble().fault();
+        if (fault == null || next.pods() == 0) {
+            return next;
+        }
+        String then = need == Trouble.Need.NONE ? "the next request tries again" : "one is tried at a time";
+        return next.overruled(pods, Reason.BROKEN, "pods don't start (" + fault.reason() + "), so " + then);
+    }
+
+    private Trouble.Need need(RevisionPlan plan, Scaler scaler, Traffic traffic, Supply supply, Instant now) {
+        if (traffic.waiting() > 0) {
+            return Trouble.Need.AWAITED;
+        }
+        // No request can come to try a new revision that isn't routed, so it has to go on trying by itself.
+        boolean gettingReady = !scaler.isProven() && (!routed || now.isBefore(plannedAt.plus(plan.progressDeadline())));
+        boolean wanted = gettingReady || supply.ready() > 0 || plan.scaling().minScale() > 0;
+        return wanted && !roster.trouble().is(Fault.Kind.UNSUPPORTED) ? Trouble.Need.WANTED : Trouble.Need.NONE;
+    }
+
+    @Nullable
+    Backend backend(Instant now) {
+        if (plan == null || scaler == null) {
+            return null;
+        }
+        Activators activators = around.activators();
+        boolean limited = plan.requests().containerConcurrency() > 0;
+        slots = limited && !roster.members().isEmpty() ? activators.slotOwner(id, slots, now) : null;
+        int softLimit = scaler.softLimit(
+                plan, roster.members().isEmpty() ? 1 : activators.all().size());
+        return new Backend(
+                id,
+                plan.requests(),
+                roster.endpoints(),
+                softLimit,
+                slots,
+                roster.trouble().fault());
+    }
+
+    void stopDrained(FeedPosition published, Instant now) {
+        roster.drained(published, drainLimit, now).forEach(around.effects()::stop);
+    }
+
+    RevisionCapacity capacity() {
+        return new RevisionCapacity(
+                id,
+                decision == null ? 0 : decision.pods(),
+                roster.endpoints().size(),
+                scaler != null && scaler.isProven(),
+                new TreeMap<>(imageIds),
+                roster.trouble().fault(),
+                caveat);
+    }
+
+    boolean isDraining() {
+        return roster.isDraining();
+    }
+
+    /** Whether it needs no ticks until something happens. */
+    boolean isAsleep() {
+        return roster.members().isEmpty() && tally.isEmpty() && (plan == null || scaler == null || scaler.isAtRest());
+    }
+
+    boolean isOver() {
+        return plan == null && isAsleep() && !orders.isUnderWay();
+    }
+
+    void remember() {
+        var memory = new RevisionMemory(
+                plannedAt,
+                drainLimit,
+                scaler == null ? null : scaler.memory(),
+                model.memory(),
+                roster.trouble().memory(),
+                roster.leaving(),
+                new TreeMap<>(imageIds),
+                slots,
+                caveat);
+        if (!memory.equals(remembered)) {
+            remembered = memory;
+            around.journal().remember(id, memory);
+        }
+    }
+
+    void restore(RevisionMemory memory) {
+        remembered = memory;
+        plannedAt = memory.plannedAt();
+        drainLimit = memory.drainLimit();
+        model.restore(memory.pods());
+        roster.trouble().restore(memory.trouble());
+        imageIds.putAll(memory.imageIds());
+        slots = memory.slots();
+        caveat = memory.caveat();
+    }
+
+    /** Pods that start together pull their tag together, and it may move between two pulls. Only one digest is pinned. */
+    private void replaceIfOtherImage(@Nullable Pod pod, Instant now) {
+        if (plan == null || pod == null) {
+            return;
+        }
+        for (var pinned : plan.template().digests().entrySet()) {
+            String pulled = pod.imageIds().getOrDefault(pinned.getKey(), "");
+            if (pulled.contains("@") && !pulled.endsWith(pinned.getValue())) {
+                replacePod(pod.name(), now);
+            }
+        }
+    }
+
+    private Traffic traffic() {
+        return meter.read(id, around.activators().all());
+    }
+}

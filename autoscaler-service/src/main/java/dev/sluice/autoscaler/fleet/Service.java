@@ -1,0 +1,153 @@
+package dev.sluice.autoscaler.fleet;
+
+import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.capacity.ServiceCapacity;
+import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.route.Backend;
+import dev.sluice.contract.route.Route;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One service: it publishes its revisions' pods as a route, and their numbers as its capacity. */
+final class Service {
+    private final ServiceId id;
+    private final Surroundings around;
+    private final Map<RevisionId, Revision> revisions = new LinkedHashMap<>();
+    private @Nullable ServicePlan plan;
+    private boolean deleted;
+    private @Nullable Route route;
+    private @Nullable FeedPosition published;
+    private @Nullable ServiceCapacity capacity;
+    private long routedVersion;
+
+    Service(ServiceId id, Surroundings around) {
+        this.id = id;
+        this.around = around;
+    }
+
+    ServiceId id() {
+        return id;
+    }
+
+    Collection<Revision> revisions() {
+        return revisions.values();
+    }
+
+    @Nullable
+    Revision find(RevisionId revision) {
+        return revisions.get(revision);
+    }
+
+    Revision revision(RevisionId revision, Instant now) {
+        return revisions.computeIfAbsent(revision, key -> new Revision(key, around, now));
+    }
+
+    void plan(ServicePlan next, Instant now) {
+        plan = next;
+        deleted = false;
+        Revision newest =
+                revisions.values().stream().reduce((older, newer) -> newer).orElse(null);
+        revisions.values().forEach(revision -> revision.plan(null, false, now));
+        for (RevisionPlan planned : next.revisions()) {
+            if (newest != null && !revisions.containsKey(planned.id())) {
+                revision(planned.id(), now).inheritFrom(newest);
+            }
+            boolean routed = next.splits().stream()
+                    .flatMap(split -> split.shares().stream())
+                    .anyMatch(share -> share.revision().equals(planned.id().name()));
+            revision(planned.id(), now).plan(planned, routed, now);
+        }
+    }
+
+    void delete(Instant now) {
+        plan = null;
+        deleted = true;
+        revisions.values().forEach(revision -> revision.plan(null, false, now));
+    }
+
+    /** Decides, publishes, and stops what has drained. A service with neither plan nor tombstone is left as it is. */
+    void reconcile(Instant now) {
+        if (plan == null && !deleted) {
+            return;
+        }
+        revisions.values().forEach(revision -> revision.decide(now));
+        FeedPosition position = publishRoute(now);
+        revisions.values().forEach(revision -> revision.stopDrained(position, now));
+        for (Revision over :
+                revisions.values().stream().filter(Revision::isOver).toList()) {
+            revisions.remove(over.id());
+            around.journal().forget(over.id());
+            if (deleted && revisions.isEmpty()) {
+                around.journal().erase(id);
+            }
+        }
+        publishCapacity(position, now);
+    }
+
+    void remember() {
+        if (plan != null || deleted) {
+            revisions.values().forEach(Revision::remember);
+        }
+    }
+
+    /** Whether the next report of an activator may be the one that it waits for. */
+    boolean awaitsActivators() {
+        return isUnconfirmed() || revisions.values().stream().anyMatch(Revision::isDraining);
+    }
+
+    boolean isUnconfirmed() {
+        return plan != null && routedVersion != plan.version();
+    }
+
+    boolean isAsleep() {
+        return revisions.values().stream().allMatch(Revision::isAsleep);
+    }
+
+    boolean isOver() {
+        return plan == null && revisions.isEmpty();
+    }
+
+    private FeedPosition publishRoute(Instant now) {
+        if (plan == null) {
+            route = null;
+            return around.effects().deleteRoute(id);
+        }
+        List<Backend> backends = revisions.values().stream()
+                .map(revision -> revision.backend(now))
+                .filter(Objects::nonNull)
+                .toList();
+        var next = new Route(id, plan.splits(), backends);
+        if (published == null || !next.equals(route)) {
+            route = next;
+            published = around.effects().route(next);
+        }
+        return published;
+    }
+
+    private void publishCapacity(FeedPosition position, Instant now) {
+        if (plan == null) {
+            capacity = null;
+            around.effects().deleteCapacity(id);
+            return;
+        }
+        if (isUnconfirmed() && around.activators().route(position, now)) {
+            routedVersion = plan.version();
+        }
+        var next = new ServiceCapacity(
+                id,
+                routedVersion,
+                revisions.values().stream().map(Revision::capacity).toList());
+        if (!next.equals(capacity)) {
+            capacity = next;
+            around.effects().capacity(next);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.sluice.autoscaler.pods;
+
+import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One pod in a {@link Roster}, from the choice of its name until it is gone. */
+public final class Member {
+    private static final Duration SHORTEST_DRAIN = Duration.ofSeconds(5);
+
+    final String name;
+
+    /** Null from the order until the runtime reports the pod. */
+    @Nullable
+    Pod pod;
+
+    /** When the gateway said that the pod exists. */
+    @Nullable
+    Instant acceptedAt;
+
+    /** Since its creation, or since it was last ready. */
+    Instant unreadySince;
+
+    boolean hasServed;
+    int restartsWhenReady;
+
+    @Nullable
+    Instant faultSince;
+
+    /** Set for a pod that must go whatever the load: until when it may serve on. */
+    @Nullable
+    Instant servesUntil;
+
+    @Nullable
+    Instant drainingSince;
+
+    /** The first routes that leave the draining pod out. */
+    @Nullable
+    FeedPosition unrouted;
+
+    @Nullable
+    Instant stopSentAt;
+
+    Member(String name, Instant createdAt) {
+        this.name = name;
+        this.unreadySince = createdAt;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public @Nullable Pod pod() {
+        return pod;
+    }
+
+    public PodState state() {
+        if (stopSentAt != null) {
+            return PodState.STOPPING;
+        }
+        if (drainingSince != null) {
+            return PodState.DRAINING;
+        }
+        if (isReady()) {
+            return servesUntil == null ? PodState.SERVING : PodState.LEAVING;
+        }
+        if (fault() != null) {
+            return PodState.BROKEN;
+        }
+        return hasServed ? PodState.UNREADY : PodState.STARTING;
+    }
+
+    void observe(Pod seen, Instant now) {
+        if (isReady() && !seen.ready()) {
+            unreadySince = now;
+        }
+        pod = seen;
+        if (isReady()) {
+            hasServed = true;
+            restartsWhenReady = seen.restarts();
+        }
+        faultSince = fault() == null ? null : Objects.requireNonNullElse(faultSince, now);
+    }
+
+    /** Sets the pod's end, or brings it forward, and leaves time before it to finish even slow requests. */
+    void mustGoBy(Instant end, double serviceSeconds, Instant now) {
+        Duration margin = SHORTEST_DRAIN.plusMillis((long) (10_000 * serviceSeconds));
+        Duration half = Duration.between(now, end).dividedBy(2);
+        Instant until = end.minus(margin.compareTo(half) < 0 ? margin : half);
+        if (servesUntil == null || until.isBefore(servesUntil)) {
+            servesUntil = until;
+        }
+    }
+
+    /** Takes the pod out of the routes, with no way back. */
+    void dismiss(Instant now) {
+        servesUntil = now;
+        drain(now);
+    }
+
+    void drain(Instant now) {
+        drainingSince = Objects.requireNonNullElse(drainingSince, now);
+    }
+
+    void returnToWork() {
+        drainingSince = null;
+        unrouted = null;
+    }
+
+    boolean isReady() {
+        return pod != null && pod.ready() && !pod.lost() && pod.address() != null;
+    }
+
+    /** Whether it counts toward the wanted number. */
+    boolean isStaying() {
+        return servesUntil == null && drainingSince == null;
+    }
+
+    @Nullable
+    Fault fault() {
+        return pod == null || isReady() ? null : pod.fault();
+    }
+
+    Duration unreadyFor(Instant now) {
+        return Duration.between(unreadySince, now);
+    }
+}

@@ -1,0 +1,264 @@
+package dev.sluice.autoscaler.pods;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.autoscaler.activators.Activators;
+import dev.sluice.autoscaler.demand.PodModel;
+import dev.sluice.autoscaler.demand.Supply;
+import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Pod;
+import dev.sluice.contract.pod.PodSetOrder;
+import dev.sluice.contract.route.Backend;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+
+/** A revision's pods. Each goes the same way: out of the routes, confirmed by every activator, empty, and only then stopped. */
+public final class Roster {
+    /** The characters of Kubernetes' own generated names, which spell no words. */
+    private static final String NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
+
+    /** A pod that the gateway accepted and never reported is gone already. */
+    private static final Duration UNSEEN_LIMIT = Duration.ofSeconds(15);
+
+    private static final Duration REPEAT_STOP = Duration.ofSeconds(2);
+
+    private final RevisionId revision;
+    private final Activators activators;
+    private final PodModel model;
+    private final RandomGenerator random;
+    private final Trouble trouble = new Trouble();
+    private final Map<String, Member> members = new LinkedHashMap<>();
+
+    public Roster(RevisionId revision, Activators activators, PodModel model, RandomGenerator random) {
+        this.revision = revision;
+        this.activators = activators;
+        this.model = model;
+        this.random = random;
+    }
+
+    public Collection<Member> members() {
+        return members.values();
+    }
+
+    public Trouble trouble() {
+        return trouble;
+    }
+
+    public void observe(Pod pod, Instant now) {
+        Member member = members.get(pod.name());
+        boolean newcomer = member != null && !member.hasServed;
+        boolean wasFaulty = member != null && member.fault() != null;
+        if (member == null) {
+            member = new Member(pod.name(), pod.ready() || pod.restarts() == 0 ? pod.createdAt() : now);
+            members.put(pod.name(), member);
+        }
+        member.observe(pod, now);
+        if (member.isReady() && newcomer && pod.restarts() == 0) {
+            model.started(member.unreadyFor(now));
+        }
+        if (member.isReady() && (newcomer || wasFaulty)) {
+            trouble.clear();
+        }
+        if (pod.lost()) {
+            member.dismiss(now);
+        } else if (pod.endsAt() != null) {
+            member.mustGoBy(pod.endsAt(), model.serviceSeconds(), now);
+        }
+    }
+
+    public void gone(String name) {
+        members.remove(name);
+    }
+
+    /** Has a pod replaced, as an eviction would. */
+    public void replace(String name, Duration grace, Instant now) {
+        Member member = members.get(name);
+        if (member != null) {
+            member.mustGoBy(now.plus(grace), model.serviceSeconds(), now);
+        }
+    }
+
+    /** Gives up on pods that won't start, and counts the rest. */
+    public Supply examine(Duration progressDeadline, Instant now) {
+        members.values()
+                .removeIf(member -> member.pod == null
+                        && member.acceptedAt != null
+                        && now.isAfter(member.acceptedAt.plus(UNSEEN_LIMIT)));
+        trouble.examine(staying(), progressDeadline, model.startSeconds(), now);
+        List<Member> staying = staying();
+        int ready = (int) staying.stream().filter(this::isUseful).count();
+        List<Duration> starting = staying.stream()
+                .filter(member -> !member.isReady() && !isCrashingOrStuck(member))
+                .map(member -> member.unreadyFor(now))
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        return new Supply(ready, starting, staying.size() - ready - starting.size());
+    }
+
+    /** Starts, recalls or drains pods toward {@code wanted}. Returns how many then count toward it. */
+    public int resize(int wanted, Trouble.Need need, Instant now) {
+        List<Member> staying = staying();
+        if (staying.size() > wanted) {
+            staying.stream()
+                    .sorted(leastMissed())
+                    .limit(staying.size() - (long) wanted)
+                    .forEach(member -> member.drain(now));
+        } else {
+            grow(wanted - staying.size(), trouble.allowance(staying, need, now), now);
+        }
+        members.values().removeIf(member -> member.pod == null && member.acceptedAt == null && !member.isStaying());
+        staying = staying();
+        int lacking = wanted - (int) staying.stream().filter(Member::isReady).count();
+        if (lacking == 0 && wanted > 0) {
+            trouble.clear();
+        }
+        releaseLeaving(lacking, now);
+        return staying.size();
+    }
+
+    /** The pods that take requests. */
+    public List<Backend.Endpoint> endpoints() {
+        return members.values().stream()
+                .filter(member -> member.isReady() && member.drainingSince == null)
+                .map(member -> new Backend.Endpoint(
+                        member.name, requireNonNull(requireNonNull(member.pod).address())))
+                .toList();
+    }
+
+    /** The pods to stop now, given that the routes at {@code published} hold just the present {@link #endpoints}. */
+    public List<Pod> drained(FeedPosition published, Duration drainLimit, Instant now) {
+        List<Pod> toStop = new ArrayList<>();
+        for (Member member : members.values()) {
+            if (member.drainingSince == null || member.pod == null) {
+                continue;
+            }
+            member.unrouted = Objects.requireNonNullElse(member.unrouted, published);
+            boolean due = member.stopSentAt != null
+                    ? !now.isBefore(member.stopSentAt.plus(REPEAT_STOP))
+                    : member.pod.lost()
+                            || !now.isBefore(member.drainingSince.plus(drainLimit))
+                            || activators.haveLeft(revision, member.name, member.unrouted, now);
+            if (due) {
+                member.stopSentAt = now;
+                toStop.add(member.pod);
+            }
+        }
+        return toStop;
+    }
+
+    public boolean isDraining() {
+        return members.values().stream().anyMatch(member -> member.state() == PodState.DRAINING);
+    }
+
+    /** The names that the gateway has yet to accept. */
+    public List<String> unordered(int most) {
+        return members.values().stream()
+                .filter(member -> member.pod == null && member.acceptedAt == null)
+                .map(Member::name)
+                .limit(most)
+                .toList();
+    }
+
+    public void receive(PodSetOrder.Receipt receipt, Instant now) {
+        for (String name : receipt.started()) {
+            Member member = members.get(name);
+            if (member != null) {
+                member.acceptedAt = now;
+            }
+        }
+        if (receipt.refusal() != null) {
+            unordered(Integer.MAX_VALUE).forEach(members::remove);
+            trouble.failed(receipt.refusal(), now);
+        }
+    }
+
+    /** A gateway that has restarted may have another runtime, which can run what the last could not. */
+    public void runtimeChanged() {
+        if (trouble.is(Fault.Kind.UNSUPPORTED)) {
+            trouble.clear();
+        }
+    }
+
+    /** Pods that must go, with the time until which each may serve. */
+    public Map<String, Instant> leaving() {
+        Map<String, Instant> leaving = new TreeMap<>();
+        for (Member member : members.values()) {
+            Instant until = member.stopSentAt != null ? member.drainingSince : member.servesUntil;
+            if (until != null) {
+                leaving.put(member.name, until);
+            }
+        }
+        return leaving;
+    }
+
+    public void restoreLeaving(String name, Map<String, Instant> leaving) {
+        Member member = members.get(name);
+        if (member != null && member.servesUntil == null) {
+            member.servesUntil = leaving.get(name);
+        }
+    }
+
+    private void grow(int missing, int allowance, Instant now) {
+        List<Member> recalled = members.values().stream()
+                .filter(member -> member.state() == PodState.DRAINING && member.isReady() && member.servesUntil == null)
+                .limit(missing)
+                .toList();
+        recalled.forEach(Member::returnToWork);
+        for (int pod = 0; pod < Math.min(allowance, missing - recalled.size()); pod++) {
+            var name = new StringBuilder(revision.name()).append("-deployment-");
+            random.ints(8, 0, NAME_CHARACTERS.length()).forEach(index -> name.append(NAME_CHARACTERS.charAt(index)));
+            members.put(name.toString(), new Member(name.toString(), now));
+        }
+    }
+
+    /** Of the pods that must go, as many serve on as ready ones are lacking, while they have time. */
+    private void releaseLeaving(int lacking, Instant now) {
+        int needed = lacking;
+        for (Member member : members.values()) {
+            if (member.servesUntil == null || member.drainingSince != null) {
+                continue;
+            }
+            if (needed > 0 && member.isReady() && now.isBefore(member.servesUntil)) {
+                needed--;
+            } else {
+                member.drain(now);
+            }
+        }
+    }
+
+    /** Broken before starting before failing before idle; among equals the newest, whose caches are coldest. */
+    private Comparator<Member> leastMissed() {
+        return Comparator.comparing(Member::isReady)
+                .thenComparing(member -> member.fault() == null)
+                .thenComparing(this::isUseful)
+                .thenComparing(member -> activators.inFlight(revision, member.name))
+                .thenComparing(member -> member.unreadySince, Comparator.reverseOrder());
+    }
+
+    private boolean isUseful(Member member) {
+        return member.isReady() && !activators.isFailing(revision, member.name);
+    }
+
+    /** A pod that waits for a node is on its way; one with any other fault is not, unless it has served before. */
+    private boolean isCrashingOrStuck(Member member) {
+        Fault fault = member.fault();
+        return fault != null
+                && fault.kind() != Fault.Kind.UNSCHEDULABLE
+                && (!member.hasServed || trouble.fault() != null);
+    }
+
+    private List<Member> staying() {
+        return members.values().stream().filter(Member::isStaying).toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.autoscaler.scale;
+
+/** What set the number of pods. */
+public enum Reason {
+    /** The stable window's average. */
+    LOAD,
+    /** The peak of the panic window. */
+    PANIC,
+    /** {@code max-scale-down-rate}. */
+    DOWN_RATE,
+    /** Requests wait. */
+    BACKLOG,
+    /** Requests waited within the last stable window. */
+    SURGE,
+    /** There was a request within the last stable window, or a pod is starting for one. */
+    ACTIVE,
+    INITIAL_SCALE,
+    MIN_SCALE,
+    MAX_SCALE,
+    SCALE_DOWN_DELAY,
+    /** {@code scale-to-zero-pod-retention-period}. */
+    RETENTION,
+    /** More pods were tried, and delivered no more. */
+    NO_GAIN,
+    /** An activator's reports are missing. */
+    SILENCE,
+    /** Pods don't start, so they are tried one at a time. */
+    BROKEN,
+    /** The revision is no longer routed or awaited. */
+    RETIRED,
+    IDLE
+}

@@ -1,0 +1,240 @@
+package dev.sluice.autoscaler.scale;
+
+import static dev.sluice.contract.Durations.text;
+
+import dev.sluice.autoscaler.demand.Demand;
+import dev.sluice.autoscaler.demand.PodModel;
+import dev.sluice.autoscaler.demand.Returns;
+import dev.sluice.autoscaler.demand.SoftLimit;
+import dev.sluice.autoscaler.demand.Supply;
+import dev.sluice.autoscaler.demand.Traffic;
+import dev.sluice.autoscaler.window.PanicRule;
+import dev.sluice.autoscaler.window.SlidingPeak;
+import dev.sluice.autoscaler.window.Windows;
+import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.plan.Scaling;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Decides one revision's number of pods: load and overload, then floors, then the delay, then the maximum. */
+public final class Scaler {
+    private final PodModel model;
+    private final Windows windows;
+    private final Surge surge = new Surge();
+    private final Returns returns = new Returns();
+    private final SoftLimit softLimit = new SoftLimit();
+    private final SlidingPeak delay = new SlidingPeak();
+    private final SlidingPeak retention = new SlidingPeak();
+    private double arrivalRate;
+    private Instant activeAt = Instant.EPOCH;
+    private @Nullable Instant provenAt;
+    private int wanted;
+
+    /** What a restart must not forget. It stays the same while a revision is idle. */
+    public record Memory(
+            Windows.Memory windows,
+            SlidingPeak.Memory surge,
+            SlidingPeak.Memory delay,
+            SlidingPeak.Memory retention,
+            Instant activeAt,
+            @Nullable Instant provenAt,
+            int wanted) {}
+
+    public Scaler(Duration stableWindow, PodModel model) {
+        this.model = model;
+        this.windows = new Windows(stableWindow);
+    }
+
+    /** A request has come, or is still open. */
+    public void sawRequest(Instant now) {
+        activeAt = now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+    }
+
+    /** Takes in one second. Returns its load, in pods. */
+    public double sample(RevisionPlan plan, Traffic traffic, Supply supply, Instant now) {
+        model.sample(traffic, supply.ready());
+        arrivalRate = Demand.smoothedRate(arrivalRate, traffic, model);
+        var demand = new Demand(plan, model, traffic, supply, arrivalRate);
+        surge.sample(traffic, supply);
+        returns.sample(traffic, supply.ready(), demand.backlog() > 0);
+        if (plan.requests().containerConcurrency() == 0) {
+            softLimit.sample(traffic, supply, demand, model, model.width(plan));
+        }
+        boolean strained = traffic.waiting() > 0 || surge.isQueueing(now) || model.hasPiledUp();
+        double load = Math.min(returns.ceiling(), demand.load(strained));
+        windows.sample(plan.scaling(), load, supply.ready(), now);
+        windows.lowerPeakTo(returns.ceiling());
+        return load;
+    }
+
+    /** Decides, at any moment. Unless {@code allHeard}, some of the traffic is unknown. */
+    public ScaleDecision decide(RevisionPlan plan, Traffic traffic, Supply supply, boolean allHeard, Instant now) {
+        Scaling scaling = plan.scaling();
+        noteProgress(plan, supply, now);
+        var demand = new Demand(plan, model, traffic, supply, Demand.smoothedRate(arrivalRate, traffic, model));
+        int mostUseful = Math.min(returns.ceiling(), PanicRule.upperRate(scaling, supply.ready()));
+        int backlogPods = Math.min(mostUseful, surge.backlogPods(demand, supply, now));
+
+        Want want = withFloors(forLoad(scaling, demand, supply, mostUseful, now), scaling, now);
+        // Pods for a backlog may be called off while they start; once they serve, the delay covers them too.
+        want = delayed(want, Math.min(backlogPods, supply.ready()), scaling, now)
+                .atLeast(backlogPods, Reason.BACKLOG, () -> backlogWords(demand, traffic));
+        if (want.pods() == returns.ceiling()) {
+            want = new Want(want.pods(), Reason.NO_GAIN, this::noGainWords);
+        }
+        if (!allHeard) {
+            want = want.atLeast(wanted, Reason.SILENCE, () -> "an activator is not reporting, so none is removed");
+        }
+        int unbounded = want.pods();
+        if (scaling.maxScale() > 0) {
+            want = want.atMost(
+                    scaling.maxScale(),
+                    Reason.MAX_SCALE,
+                    () -> unbounded + " are wanted, but max-scale is " + scaling.maxScale());
+        }
+        wanted = want.pods();
+        return ScaleDecision.of(now, wanted, want.reason(), want.because().get(), inputs(plan, traffic, supply));
+    }
+
+    public boolean isProven() {
+        return provenAt != null;
+    }
+
+    /** Whether samples of no traffic would change nothing any more. */
+    public boolean isAtRest() {
+        return wanted == 0 && windows.pods() == 0 && !windows.isPanicking();
+    }
+
+    public int softLimit(RevisionPlan plan, int activators) {
+        return softLimit.perActivator(model.width(plan), activators);
+    }
+
+    private void noteProgress(RevisionPlan plan, Supply supply, Instant now) {
+        if (provenAt == null && supply.ready() >= firstScale(plan.scaling())) {
+            provenAt = now;
+        } else if (provenAt == null && plan.proven()) {
+            provenAt = Instant.EPOCH;
+        }
+        // A start that a request asked for goes on after its caller has left, and idleness begins when it is done.
+        if (supply.ready() == 0 && !supply.starting().isEmpty() && isActive(plan.scaling(), now)) {
+            sawRequest(now);
+        }
+    }
+
+    private Want forLoad(Scaling scaling, Demand demand, Supply supply, int mostUseful, Instant now) {
+        int load = windows.loadPods();
+        SlidingPeak.Ask kept = surge.keptPods(demand, supply, scaling.window(), now);
+        Want want = load == 0
+                ? new Want(0, Reason.IDLE, () -> "no request within the window of " + text(scaling.window()))
+                : new Want(
+                        load, Reason.LOAD, () -> "the load of the last " + text(scaling.window()) + " needs " + load);
+        want = windows.isPanicking()
+                ? want.atLeast(
+                        windows.pods(),
+                        Reason.PANIC,
+                        () -> but("it rose sharply, and that peak is kept for " + text(scaling.window())))
+                : want.atLeast(
+                        windows.pods(), Reason.DOWN_RATE, () -> but("pods go no faster than max-scale-down-rate"));
+        return want.atLeast(
+                        kept.pods(),
+                        Reason.SURGE,
+                        () -> but("arrivals needed " + kept.pods() + " when requests queued " + ago(kept.at(), now)))
+                .atMost(mostUseful, Reason.LOAD, () -> but("pods come no faster than max-scale-up-rate"));
+    }
+
+    private Want withFloors(Want load, Scaling scaling, Instant now) {
+        Want want = load;
+        if (isActive(scaling, now)) {
+            int floor = scaling.activationScale();
+            want = want.atLeast(
+                    floor,
+                    Reason.ACTIVE,
+                    () -> "there was a request within the window of " + text(scaling.window())
+                            + (floor > 1 ? ", and activation-scale is " + floor : ""));
+        }
+        return want.atLeast(scaling.minScale(), Reason.MIN_SCALE, () -> but("min-scale is " + scaling.minScale()))
+                .atLeast(
+                        isProven() ? 0 : scaling.initialScale(),
+                        Reason.INITIAL_SCALE,
+                        () -> "a new revision starts with its initial-scale");
+    }
+
+    private Want delayed(Want want, int alsoAsked, Scaling scaling, Instant now) {
+        SlidingPeak.Ask asked = delay.ask(Math.max(want.pods(), alsoAsked), scaling.scaleDownDelay(), now);
+        Want held = want.atLeast(
+                asked.at().isBefore(now) ? asked.pods() : 0,
+                Reason.SCALE_DOWN_DELAY,
+                () -> but(asked.pods() + (asked.pods() == 1 ? " was" : " were") + " asked for " + ago(asked.at(), now)
+                        + " and scale-down-delay is " + text(scaling.scaleDownDelay())));
+        // Even with no delay, a new revision's pods wait one window for its traffic to be routed and measured.
+        if (provenAt != null && now.isBefore(provenAt.plus(scaling.window()))) {
+            held = held.atLeast(
+                    scaling.initialScale(),
+                    Reason.INITIAL_SCALE,
+                    () -> but("a new revision keeps its initial-scale for " + text(scaling.window())));
+        }
+        return held.atLeast(
+                retention
+                        .ask(Math.min(1, held.pods()), scaling.retention(), now)
+                        .pods(),
+                Reason.RETENTION,
+                () -> but("the last pod is retained for " + text(scaling.retention())));
+    }
+
+    private boolean isActive(Scaling scaling, Instant now) {
+        return now.isBefore(activeAt.plus(scaling.window()));
+    }
+
+    private static int firstScale(Scaling scaling) {
+        int pods = Math.max(scaling.initialScale(), scaling.minScale());
+        return scaling.maxScale() > 0 ? Math.min(pods, scaling.maxScale()) : pods;
+    }
+
+    private String but(String words) {
+        return "load needs " + windows.loadPods() + ", but " + words;
+    }
+
+    private static String ago(Instant then, Instant now) {
+        return text(Duration.between(then, now).truncatedTo(ChronoUnit.SECONDS)) + " ago";
+    }
+
+    private static String backlogWords(Demand demand, Traffic traffic) {
+        return demand.backlog() + (demand.backlog() == 1 ? " request waits" : " requests wait") + ", and "
+                + Math.round(traffic.arrivalRate()) + " arrived in the last second";
+    }
+
+    private String noGainWords() {
+        return "requests wait, but these pods deliver no more than " + returns.basePods()
+                + " did, so the limit is in something that they share";
+    }
+
+    private ScaleDecision.Inputs inputs(RevisionPlan plan, Traffic traffic, Supply supply) {
+        return new ScaleDecision.Inputs(
+                traffic.arrivalRate(),
+                traffic.concurrency(),
+                traffic.waiting(),
+                supply.ready(),
+                supply.starting().size(),
+                windows.loadPods(),
+                model.width(plan),
+                model.serviceSeconds(),
+                model.startSeconds());
+    }
+
+    public Memory memory() {
+        return new Memory(
+                windows.memory(), surge.memory(), delay.memory(), retention.memory(), activeAt, provenAt, wanted);
+    }
+
+    public void restore(Memory memory, Instant now) {
+        windows.restore(memory.windows());
+        surge.restore(memory.surge(), now);
+        delay.restore(memory.delay(), now);
+        retention.restore(memory.retention(), now);
+        activeAt = memory.activeAt();
+        provenAt = memory.provenAt();
+        wanted = memory.wanted();
+    }
+}

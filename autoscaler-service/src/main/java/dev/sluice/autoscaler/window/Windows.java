@@ -1,0 +1,67 @@
+package dev.sluice.autoscaler.window;
+
+import dev.sluice.contract.plan.Scaling;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The window stage: a sample of load each second in, pods out every other second. */
+public final class Windows {
+    /** Knative's rates are per decision, so they keep their meaning only at its pace. */
+    private static final int SECONDS_PER_DECISION = 2;
+
+    private final Buckets load;
+    private final PanicRule panic = new PanicRule();
+    private long lastSlot;
+    private int loadPods;
+    private int pods;
+
+    /** All but the time of the last decision. */
+    public record Memory(Buckets.Memory load, PanicRule.Memory panic, int loadPods, int pods) {}
+
+    public Windows(Duration stableWindow) {
+        load = new Buckets((int) stableWindow.toSeconds());
+    }
+
+    /** Takes this second's load, in pods. */
+    public void sample(Scaling scaling, double podsOfLoad, int readyPods, Instant now) {
+        long second = now.getEpochSecond();
+        load.append(second, podsOfLoad);
+        if (second / SECONDS_PER_DECISION == lastSlot) {
+            return;
+        }
+        lastSlot = second / SECONDS_PER_DECISION;
+        int stableWidth = (int) scaling.window().toSeconds();
+        int panicWidth = (int) Math.max(1, Math.round(stableWidth * scaling.panicWindowShare()));
+        double stable = load.average(scaling.averaging(), stableWidth, second);
+        loadPods = PanicRule.roundUp(stable);
+        pods = panic.pods(scaling, stable, load.average(scaling.averaging(), panicWidth, second), readyPods, now);
+    }
+
+    /** What the stable window's average needs, before panic and rates. */
+    public int loadPods() {
+        return loadPods;
+    }
+
+    public int pods() {
+        return pods;
+    }
+
+    public boolean isPanicking() {
+        return panic.isPanicking();
+    }
+
+    public void lowerPeakTo(int most) {
+        panic.lowerPeakTo(most);
+    }
+
+    public Memory memory() {
+        return new Memory(load.memory(), panic.memory(), loadPods, pods);
+    }
+
+    public void restore(Memory memory) {
+        load.restore(memory.load());
+        panic.restore(memory.panic());
+        loadPods = memory.loadPods();
+        pods = memory.pods();
+    }
+}
