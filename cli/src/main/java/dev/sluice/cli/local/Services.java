@@ -1,0 +1,135 @@
+package dev.sluice.cli.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.cli.Failure;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** How the four services are wired together. Each gets only the addresses and the secrets that it needs. */
+record Services(Installation installation, DataDirectory data, Ports ports, Options options) {
+    /** The name of the port on which a service answers for its health. */
+    static final String HTTP = "http";
+
+    List<Program> programs() throws IOException {
+        List<Program> programs = new ArrayList<>(List.of(gateway(), rollout(), autoscaler()));
+        for (int i = 0; i < ports.activators().size(); i++) {
+            programs.add(activator("activator-" + (i + 1), ports.activators().get(i)));
+        }
+        return programs;
+    }
+
+    private Program rollout() throws IOException {
+        return new Jvm("rollout", "rollout-service", Tier.CONTROLLERS, ports.rollout())
+                .withDatabase()
+                .set("sluice.url.autoscaler", Ports.url(ports.autoscaler()))
+                .set("sluice.public-port", ports.activators().get(0).requests())
+                .env("SLUICE_TOKEN_SERVICE", data.serviceToken())
+                .program();
+    }
+
+    private Program autoscaler() throws IOException {
+        return new Jvm("autoscaler", "autoscaler-service", Tier.CONTROLLERS, ports.autoscaler())
+                .withDatabase()
+                .set("sluice.url.rollout", Ports.url(ports.rollout()))
+                .set("sluice.url.gateway", Ports.url(ports.admin()))
+                .env("SLUICE_TOKEN_SERVICE", data.serviceToken())
+                .env("SLUICE_TOKEN_ACTIVATOR", data.activatorToken())
+                .program();
+    }
+
+    private Program gateway() throws IOException {
+        // Last on the path, so that `java` in a manifest works where only JAVA_HOME names a JDK.
+        String path = requireNonNullElse(System.getenv("PATH"), "/usr/bin:/bin")
+                + File.pathSeparator
+                + Installation.javaPrograms();
+        return new Jvm("gateway", "gateway", Tier.GATEWAY, ports.admin())
+                .set("sluice.url.rollout", Ports.url(ports.rollout()))
+                .set("sluice.url.autoscaler", Ports.url(ports.autoscaler()))
+                .set("sluice.runtime", options.runtime.name().toLowerCase(Locale.ROOT))
+                .set("sluice.process.directory", data.pods())
+                .suggest("sluice.process.working-directory", Path.of("").toAbsolutePath())
+                .env("SLUICE_TOKEN_ADMIN", data.adminToken())
+                .env("SLUICE_TOKEN_SERVICE", data.serviceToken())
+                .env("PATH", path)
+                .program();
+    }
+
+    private Program activator(String name, Ports.Activator own) throws IOException {
+        return new Jvm(name, "activator-service", Tier.ACTIVATORS, own.management())
+                .listen("requests", "sluice.activator.port", own.requests())
+                .listen("internal", "sluice.activator.internal-port", own.internal())
+                .listen("peer", "sluice.activator.peer-port", own.peer())
+                .set("sluice.url.autoscaler", Ports.url(ports.autoscaler()))
+                .env("SLUICE_TOKEN_ACTIVATOR", data.activatorToken())
+                .program();
+    }
+
+    private final class Jvm {
+        private final String name;
+        private final String module;
+        private final Tier tier;
+        private final Map<String, Object> settings = new LinkedHashMap<>(options.settings);
+        private final Map<String, String> environment = new LinkedHashMap<>();
+        private final Map<String, Integer> listeners = new LinkedHashMap<>();
+
+        Jvm(String name, String module, Tier tier, int port) {
+            this.name = name;
+            this.module = module;
+            this.tier = tier;
+            listen(HTTP, "server.port", port);
+            // Spring would also read an application.yaml in the user's directory, which is their own app's.
+            suggest("spring.config.location", "classpath:/");
+        }
+
+        Jvm withDatabase() throws IOException {
+            return set("spring.datasource.url", Postgres.jdbcUrl(ports.postgres()))
+                    .set("spring.datasource.username", Postgres.USER)
+                    .env("SPRING_DATASOURCE_PASSWORD", data.postgresPassword())
+                    // PostgreSQL starts at the same time, and may first have to be made or to recover.
+                    .suggest("spring.flyway.connect-retries", 120)
+                    .suggest("spring.flyway.connect-retries-interval", "1s");
+        }
+
+        Jvm listen(String purpose, String setting, int port) {
+            listeners.put(purpose, port);
+            return set(setting, port);
+        }
+
+        Jvm set(String setting, Object value) {
+            if (settings.put(setting, value) != null) {
+                throw new Failure("--set can't change " + setting + ", which `sluice up` sets itself. See its --help.");
+            }
+            return this;
+        }
+
+        Jvm suggest(String setting, Object value) {
+            settings.putIfAbsent(setting, value);
+            return this;
+        }
+
+        Jvm env(String variable, String value) {
+            environment.put(variable, value);
+            return this;
+        }
+
+        Program program() {
+            List<String> command = new ArrayList<>();
+            command.add(Installation.javaPrograms().resolve("java").toString());
+            command.addAll(List.of("-XX:+UseSerialGC", "-Xms128m", "-XX:+ExitOnOutOfMemoryError"));
+            if (tier != Tier.ACTIVATORS) {
+                // Only the request path repays the optimising compiler, which competes with start-up for the cores.
+                command.add("-XX:TieredStopAtLevel=1");
+            }
+            command.addAll(List.of("-jar", installation.jar(module).toString()));
+            settings.forEach((setting, value) -> command.add("--" + setting + "=" + value));
+            return new Program(name, tier, command, environment, listeners);
+        }
+    }
+}
