@@ -8,6 +8,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; {@code WORKERS} is how many
  * requests it really works on at once; it exits with 3 at its start while the file {@code CRASH_IF} exists, or if that
- * is "always"; and it appends each request's {@code id} to the file {@code JOURNAL}.
+ * is "always"; and it appends each request's {@code id} to {@code JOURNAL}, a file or a {@code tcp://} address.
  *
  * <p>Its paths: {@code /env}, {@code /headers}, {@code /echo}, {@code /exit}, {@code /health} (logged; {@code
  * /health?status=503} sets what later calls get), and any other, which takes {@code sleep}, {@code status} and {@code
@@ -85,7 +87,7 @@ public final class TestApp {
             exchange.getRequestBody().readAllBytes();
             String journal = setting("JOURNAL", "");
             if (!journal.isEmpty() && query.containsKey("id")) {
-                Files.writeString(Path.of(journal), query.get("id") + "\n", CREATE, APPEND);
+                append(journal, query.get("id") + "\n");
             }
             Thread.sleep(Long.parseLong(query.getOrDefault("sleep", "0")));
         } catch (InterruptedException e) {
@@ -95,6 +97,19 @@ public final class TestApp {
             inFlight.decrementAndGet();
         }
         answer(exchange, Integer.parseInt(query.getOrDefault("status", "200")), setting("TEXT", "ok") + "\n");
+    }
+
+    private static void append(String journal, String line) throws IOException {
+        if (!journal.startsWith("tcp://")) {
+            Files.writeString(Path.of(journal), line, CREATE, APPEND);
+            return;
+        }
+        URI address = URI.create(journal);
+        try (var socket = new Socket(address.getHost(), address.getPort())) {
+            socket.getOutputStream().write(line.getBytes(UTF_8));
+            // The reader hangs up once it has noted the line.
+            socket.getInputStream().readAllBytes();
+        }
     }
 
     private static void answer(HttpExchange exchange, int status, String text) throws IOException {
