@@ -1,0 +1,54 @@
+package dev.sluice.gateway.admin;
+
+import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.web.ErrorResponseException;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/**
+ * Swaps the caller's token for the service token, and passes the call through the neighbour's breaker. The chain that
+ * it guards ends with the response's head, so a long watch holds no permit and is not a slow call.
+ */
+final class NeighbourCall implements GatewayFilter {
+    private final String token;
+    private final CircuitBreaker breaker;
+
+    NeighbourCall(String token, CircuitBreaker breaker) {
+        this.token = token;
+        this.breaker = breaker;
+    }
+
+    @Override
+    public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
+        ServerWebExchange asService = exchange.mutate()
+                .request(request -> request.headers(headers -> headers.setBearerAuth(token)))
+                .build();
+        return chain.filter(asService)
+                .transformDeferred(CircuitBreakerOperator.of(breaker))
+                .onErrorMap(this::unavailable);
+    }
+
+    private ErrorResponseException unavailable(Throwable cause) {
+        boolean unsent = cause instanceof CallNotPermittedException
+                || cause instanceof ConnectException
+                || cause instanceof UnknownHostException;
+        String detail = unsent
+                ? "The %s service can't be reached, so nothing was changed. Try again shortly."
+                : "The %s service did not answer. If this was a change, check whether it was made.";
+        var problem = new ErrorResponseException(
+                HttpStatus.SERVICE_UNAVAILABLE,
+                ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, detail.formatted(breaker.getName())),
+                cause);
+        problem.getHeaders().set(HttpHeaders.RETRY_AFTER, "1");
+        return problem;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.gateway.cluster;
+
+import dev.sluice.gateway.cluster.probe.Prober;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What all runtimes share. Each has a configuration of its own, which {@code sluice.runtime} selects. */
+@Configuration(proxyBeanMethods = false)
+class ClusterConfiguration {
+    @Bean
+    static Prober prober(@Value("${sluice.runtime}") String runtime) {
+        if (!runtime.equals("process") && !runtime.equals("kubernetes")) {
+            throw new IllegalArgumentException("sluice.runtime must be process or kubernetes, not " + runtime);
+        }
+        return new Prober();
+    }
+
+    @Bean
+    PodBoard podBoard(Prober prober, MeterRegistry meters) {
+        var board = new PodBoard(prober, meters);
+        Gauge.builder("sluice.gateway.pods", board, PodBoard::size).register(meters);
+        return board;
+    }
+
+    @Bean
+    HealthIndicator runtimeHealthIndicator(PodRuntime runtime) {
+        return () -> runtime.trouble()
+                .map(why -> Health.down().withDetail("reason", why))
+                .orElseGet(Health::up)
+                .build();
+    }
+}

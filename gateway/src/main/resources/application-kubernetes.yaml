@@ -1,0 +1,5 @@
+spring:
+  main.cloud-platform: kubernetes
+  cloud.kubernetes.client:
+    connection-timeout: 3s
+    request-timeout: 8s
