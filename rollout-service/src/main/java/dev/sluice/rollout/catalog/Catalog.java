@@ -1,0 +1,145 @@
+package dev.sluice.rollout.catalog;
+
+import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.capacity.ServiceCapacity;
+import dev.sluice.contract.feed.FeedUpdate;
+import dev.sluice.rollout.input.Refusal;
+import dev.sluice.rollout.service.Service;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/** Every service as it was last stored. Reads come from here, so they need neither a lock nor the database. */
+public final class Catalog {
+    private static final int MOST_WATCHERS = 1_000;
+
+    /** The keys of the services with one label. A concurrent set can't tell its size quickly. */
+    private record Shelf(NavigableSet<String> keys, AtomicInteger size) {}
+
+    private final ConcurrentNavigableMap<String, Service> services = new ConcurrentSkipListMap<>();
+    private final Map<String, Shelf> byLabel = new ConcurrentHashMap<>();
+    private final Map<String, ServiceCapacity> capacities = new ConcurrentHashMap<>();
+    private final Set<Consumer<Service>> watchers = ConcurrentHashMap.newKeySet();
+    private volatile boolean loaded;
+
+    public Service get(ServiceId id) {
+        requireLoaded();
+        Service service = find(id);
+        if (service == null) {
+            throw new Refusal(
+                    HttpStatus.NOT_FOUND, "Namespace '" + id.namespace() + "' has no service '" + id.name() + "'.");
+        }
+        return service;
+    }
+
+    public @Nullable Service find(ServiceId id) {
+        return services.get(id.toString());
+    }
+
+    /** In order of key, from just after {@code after}, and read only as far as it is consumed. */
+    public Stream<Service> list(Scope scope, @Nullable String after) {
+        requireLoaded();
+        NavigableSet<String> keys = scope.within(scope.selector()
+                .terms()
+                .map(term -> byLabel.getOrDefault(term, emptyShelf()))
+                .min(Comparator.comparingInt(shelf -> shelf.size.get()))
+                .map(Shelf::keys)
+                .orElse(services.navigableKeySet()));
+        if (after != null) {
+            if (scope.namespace() != null && !after.startsWith(scope.namespace() + "/")) {
+                throw Refusal.badRequest("'continue' comes from another list. Start again without it.");
+            }
+            keys = keys.tailSet(after, false);
+        }
+        return keys.stream().map(services::get).filter(service -> service != null && scope.covers(service));
+    }
+
+    public @Nullable ServiceCapacity capacity(ServiceId id) {
+        return capacities.get(id.toString());
+    }
+
+    public int size() {
+        return services.size();
+    }
+
+    public boolean isLoaded() {
+        return loaded;
+    }
+
+    /** The watcher hears of both sides of every change, on the thread that makes it. */
+    public void watch(Consumer<Service> watcher) {
+        if (watchers.size() >= MOST_WATCHERS) {
+            throw Refusal.unavailable("There are " + MOST_WATCHERS
+                    + " watches already. Close some, or watch a list instead of single services.");
+        }
+        watchers.add(watcher);
+    }
+
+    public void unwatch(Consumer<Service> watcher) {
+        watchers.remove(watcher);
+    }
+
+    void requireLoaded() {
+        if (!loaded) {
+            throw Refusal.unavailable("The rollout service has not yet read its database. Try again shortly.");
+        }
+    }
+
+    void open() {
+        loaded = true;
+    }
+
+    Collection<Service> all() {
+        return services.values();
+    }
+
+    void observe(FeedUpdate<ServiceCapacity> update) {
+        if (update.snapshot()) {
+            capacities.keySet().retainAll(update.changed().keySet());
+        }
+        capacities.putAll(update.changed());
+        update.deleted().forEach(capacities::remove);
+    }
+
+    void update(Change change) {
+        String key = change.id().toString();
+        Set<String> oldTerms = terms(change.before());
+        Set<String> newTerms = terms(change.after());
+        newTerms.stream().filter(term -> !oldTerms.contains(term)).forEach(term -> {
+            Shelf shelf = byLabel.computeIfAbsent(term, unused -> emptyShelf());
+            shelf.keys.add(key);
+            shelf.size.incrementAndGet();
+        });
+        services.compute(key, (same, old) -> change.after());
+        oldTerms.stream()
+                .filter(term -> !newTerms.contains(term))
+                .forEach(term -> byLabel.computeIfPresent(term, (same, shelf) -> {
+                    shelf.keys.remove(key);
+                    return shelf.size.decrementAndGet() == 0 ? null : shelf;
+                }));
+        Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after()))
+                .forEach(side -> watchers.forEach(watcher -> watcher.accept(side)));
+    }
+
+    private static Shelf emptyShelf() {
+        return new Shelf(new ConcurrentSkipListSet<>(), new AtomicInteger());
+    }
+
+    private static Set<String> terms(@Nullable Service service) {
+        return service == null
+                ? Set.of()
+                : Selector.terms(service.manifest().labels()).collect(Collectors.toSet());
+    }
+}

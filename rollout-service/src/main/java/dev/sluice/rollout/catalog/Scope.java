@@ -1,0 +1,30 @@
+package dev.sluice.rollout.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.rollout.service.Service;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The services that a list or a watch is about.
+ *
+ * @param namespace absent for all
+ * @param name absent for all
+ */
+public record Scope(@Nullable String namespace, @Nullable String name, Selector selector) {
+    public boolean covers(Service service) {
+        return (namespace == null || namespace.equals(service.id().namespace()))
+                && (name == null || name.equals(service.id().name()))
+                && selector.matches(service.manifest().labels());
+    }
+
+    /** The stretch of sorted keys, {@code namespace/name}, that it can lie in. */
+    NavigableSet<String> within(NavigableSet<String> keys) {
+        if (namespace == null) {
+            return keys;
+        }
+        String first = namespace + "/" + requireNonNullElse(name, "");
+        return keys.subSet(first, true, name == null ? first + Character.MAX_VALUE : first, true);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.rollout.service;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened to a service.
+ *
+ * @param sequence counts the service's events
+ * @param actor who asked for it, if anyone did
+ */
+public record Event(
+        long sequence,
+        Instant time,
+        Reason reason,
+        @Nullable String revision,
+        String message,
+        @Nullable String actor) {
+    /** What kind of thing happened. */
+    public enum Reason {
+        CREATED,
+        UPDATED,
+        REVISION_READY,
+        REVISION_FAILED,
+        TRAFFIC_MOVED,
+        REVISION_COLLECTED,
+        SCALE_OVERRIDDEN,
+        SCALE_OVERRIDE_LIFTED
+    }
+}

@@ -1,0 +1,191 @@
+package dev.sluice.rollout.service;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.contract.capacity.RevisionCapacity;
+import dev.sluice.contract.capacity.ServiceCapacity;
+import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.plan.Planner;
+import dev.sluice.rollout.plan.Publication;
+import dev.sluice.rollout.revision.Findings;
+import dev.sluice.rollout.revision.Reach;
+import dev.sluice.rollout.revision.Retention;
+import dev.sluice.rollout.revision.Revision;
+import dev.sluice.rollout.revision.RevisionConditions;
+import dev.sluice.rollout.status.Condition;
+import dev.sluice.rollout.traffic.Assignment;
+import dev.sluice.rollout.traffic.Hosts;
+import dev.sluice.rollout.traffic.Intent;
+import dev.sluice.rollout.traffic.Route;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a service one step on, from its definition and what the autoscaler last said of it. With nothing new it
+ * returns an equal service, so it can be run at any time and as often as one likes.
+ */
+public final class Reconciler {
+    private final Planner planner;
+    private final Hosts hosts;
+    private final Retention retention;
+
+    public Reconciler(Planner planner, Hosts hosts, Retention retention) {
+        this.planner = planner;
+        this.hosts = hosts;
+        this.retention = retention;
+    }
+
+    /** {@code versions} gives numbers above those of all earlier plans. */
+    public Service settle(Service service, @Nullable ServiceCapacity capacity, Instant now, LongSupplier versions) {
+        Map<String, Revision> revisions = new HashMap<>(service.revisions());
+        Map<String, RevisionCapacity> seen = observed(service, capacity);
+        seen.forEach((name, pods) ->
+                revisions.computeIfPresent(name, (same, revision) -> revision.with(Findings.of(revision, pods))));
+
+        Revision latestCreated =
+                requireNonNull(revisions.get(service.definition().latestCreated()));
+        String latestReady = latestReady(service, latestCreated, revisions, seen.keySet());
+        Intent intent = Intent.of(
+                service.manifest().traffic(),
+                revisions,
+                requireNonNullElse(latestReady, latestCreated.name()),
+                service.status().route(),
+                revision -> planner.scaling(revision).minScale() - readyPods(seen.get(revision.name())));
+        Route route = service.status().route().toward(intent);
+
+        Publication publication = service.publication().withSplits(hosts.splits(service.manifest(), route), versions);
+        // What was applied stays applied: an autoscaler that restarts knows of no activator for a moment.
+        boolean applied = (capacity != null && capacity.routedVersion() >= publication.splitsSince())
+                || (publication.splitsSince() == service.publication().splitsSince()
+                        && service.status().applied());
+        List<Assignment> served = applied && route.established()
+                ? route.assignments()
+                : service.status().served();
+
+        Set<String> active =
+                active(service.manifest(), latestCreated, List.of(intent.assignments(), route.assignments(), served));
+        revisions.replaceAll(
+                (name, revision) -> placed(revision, stateOf(revision, active, latestCreated), seen.get(name), now));
+        List<Retention.Expired> expired = expired(revisions, latestCreated.name(), latestReady, now);
+        expired.forEach(gone -> revisions.remove(gone.revision()));
+
+        List<Revision> planned = planned(revisions);
+        List<Condition> conditions = Condition.stamped(
+                ServiceConditions.of(latestCreated, intent, applied, planned),
+                service.status().conditions(),
+                now);
+        var settled = new Service(
+                service.definition(),
+                new ServiceStatus(latestReady, route, applied, served, conditions),
+                publication.withRevisions(plans(planned, service), versions),
+                revisions,
+                service.events());
+        return Chronicle.noteChanges(service, settled, seen.keySet(), expired, now);
+    }
+
+    public ServicePlan plan(Service service) {
+        return new ServicePlan(
+                service.id(),
+                service.publication().version(),
+                plans(planned(service.revisions()), service),
+                hosts.splits(service.manifest(), service.status().route()));
+    }
+
+    /** Whether time alone has given {@link #settle} something to do. */
+    public boolean hasExpiredRevisions(Service service, Instant now) {
+        return !expired(
+                        service.revisions(),
+                        service.definition().latestCreated(),
+                        service.status().latestReady(),
+                        now)
+                .isEmpty();
+    }
+
+    /** By revision. The uid keeps out what is said of an earlier service of the same name. */
+    public static Map<String, RevisionCapacity> observed(Service service, @Nullable ServiceCapacity capacity) {
+        Map<String, RevisionCapacity> seen = new TreeMap<>();
+        for (RevisionCapacity pods : capacity == null ? List.<RevisionCapacity>of() : capacity.revisions()) {
+            Revision revision = service.revisions().get(pods.id().name());
+            if (revision != null && revision.id().equals(pods.id())) {
+                seen.put(revision.name(), pods);
+            }
+        }
+        return seen;
+    }
+
+    /** It moves only forward, unless the user rolls back by name; a failure never hands traffic to an older one. */
+    private static @Nullable String latestReady(
+            Service before, Revision latestCreated, Map<String, Revision> revisions, Set<String> seen) {
+        if (latestCreated.findings().ready()) {
+            return latestCreated.name();
+        }
+        Stream<String> newlyProven = seen.stream()
+                .filter(name -> !before.revision(name).findings().proven()
+                        && requireNonNull(revisions.get(name)).findings().ready());
+        return Stream.concat(Stream.ofNullable(before.status().latestReady()), newlyProven)
+                .max(Comparator.comparingLong(name -> before.revision(name).generation()))
+                .orElse(null);
+    }
+
+    private static Set<String> active(Manifest manifest, Revision latestCreated, List<List<Assignment>> assignments) {
+        Set<String> active = new HashSet<>();
+        assignments.forEach(list -> list.forEach(assignment -> active.add(assignment.revisionName())));
+        if (manifest.traffic().stream().anyMatch(target -> target.revisionName() == null)) {
+            active.add(latestCreated.name());
+        }
+        return active;
+    }
+
+    private static Reach.State stateOf(Revision revision, Set<String> active, Revision latestCreated) {
+        if (active.contains(revision.name())) {
+            return Reach.State.ACTIVE;
+        }
+        return revision.name().equals(latestCreated.name())
+                        && !revision.findings().ready()
+                ? Reach.State.PENDING
+                : Reach.State.RESERVE;
+    }
+
+    private static Revision placed(Revision revision, Reach.State state, @Nullable RevisionCapacity seen, Instant now) {
+        if (revision.reserve() && state == Reach.State.RESERVE && seen == null) {
+            return revision;
+        }
+        Reach reach = revision.reach().becoming(state, now);
+        return revision.with(reach, RevisionConditions.of(revision, reach, seen, now));
+    }
+
+    private List<Retention.Expired> expired(
+            Map<String, Revision> revisions, String latestCreated, @Nullable String latestReady, Instant now) {
+        return retention.expired(
+                revisions.values(), List.of(latestCreated, requireNonNullElse(latestReady, latestCreated)), now);
+    }
+
+    private static List<Revision> planned(Map<String, Revision> revisions) {
+        return revisions.values().stream()
+                .filter(revision -> !revision.reserve())
+                .sorted(Comparator.comparingLong(Revision::generation))
+                .toList();
+    }
+
+    private List<RevisionPlan> plans(List<Revision> planned, Service service) {
+        return planned.stream()
+                .map(revision -> planner.plan(revision, service.definition().uid()))
+                .toList();
+    }
+
+    private static int readyPods(@Nullable RevisionCapacity pods) {
+        return pods == null ? 0 : pods.readyPods();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sluice.rollout.service;
+
+import dev.sluice.contract.ServiceId;
+import dev.sluice.rollout.input.Refusal;
+import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.plan.Publication;
+import dev.sluice.rollout.revision.Revision;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/**
+ * All that is known of one service. It never changes: an edit or an observation makes the next one.
+ *
+ * @param revisions by name
+ * @param events the most recent, oldest first
+ */
+public record Service(
+        Definition definition,
+        ServiceStatus status,
+        Publication publication,
+        Map<String, Revision> revisions,
+        List<Event> events) {
+
+    private static final int KEPT_EVENTS = 100;
+
+    public ServiceId id() {
+        return manifest().id();
+    }
+
+    public Manifest manifest() {
+        return definition.manifest();
+    }
+
+    public Revision revision(String name) {
+        Revision revision = revisions.get(name);
+        if (revision == null) {
+            throw new Refusal(HttpStatus.NOT_FOUND, "Service " + id() + " has no revision '" + name + "'.");
+        }
+        return revision;
+    }
+
+    Service with(Revision revision) {
+        Map<String, Revision> next = new HashMap<>(revisions);
+        next.put(revision.name(), revision);
+        return new Service(definition, status, publication, next, events);
+    }
+
+    Service noting(
+            Event.Reason reason, @Nullable String revision, String message, @Nullable String actor, Instant now) {
+        long sequence = events.isEmpty() ? 1 : events.get(events.size() - 1).sequence() + 1;
+        List<Event> next = new ArrayList<>(events.subList(Math.max(0, events.size() + 1 - KEPT_EVENTS), events.size()));
+        next.add(new Event(sequence, now, reason, revision, message, actor));
+        return new Service(definition, status, publication, revisions, next);
+    }
+}

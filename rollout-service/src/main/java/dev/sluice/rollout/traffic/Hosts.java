@@ -1,0 +1,79 @@
+package dev.sluice.rollout.traffic;
+
+import dev.sluice.contract.Decision;
+import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.plan.Split;
+import dev.sluice.contract.plan.Split.Share;
+import dev.sluice.rollout.manifest.Manifest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The host names and URLs of services and their tags. */
+@Decision
+public record Hosts(String domain, int publicPort) {
+    private static final String CLUSTER_DOMAIN = "svc.cluster.local";
+
+    public Hosts {
+        domain = domain.toLowerCase(Locale.ROOT);
+        if (!domain.matches("[a-z0-9]([-a-z0-9.]*[a-z0-9])?")) {
+            throw new IllegalArgumentException(
+                    "sluice.domain must be a DNS name such as example.com, not '" + domain + "'");
+        }
+    }
+
+    /** A host's first label, which is all that tells two hosts of one namespace apart. */
+    public static String label(ServiceId service, @Nullable String tag) {
+        return tag == null ? service.name() : tag + "-" + service.name();
+    }
+
+    public String url(Manifest manifest, @Nullable String tag) {
+        return manifest.clusterLocal()
+                ? internalUrl(manifest.id(), tag)
+                : "http://" + stem(manifest.id(), tag) + "." + domain + (publicPort == 80 ? "" : ":" + publicPort);
+    }
+
+    public String internalUrl(ServiceId service, @Nullable String tag) {
+        return "http://" + stem(service, tag) + "." + CLUSTER_DOMAIN;
+    }
+
+    /** Visibility comes from the manifest, so that a blocked route update never keeps a service public. */
+    public List<Split> splits(Manifest manifest, Route route) {
+        Map<String, Integer> percents = new TreeMap<>();
+        route.assignments().stream()
+                .filter(assignment -> assignment.percent() > 0)
+                .forEach(assignment -> percents.merge(assignment.revisionName(), assignment.percent(), Integer::sum));
+        List<Split> splits = new ArrayList<>();
+        // Less than 100 only where a new service pins a revision that it doesn't have.
+        if (percents.values().stream().mapToInt(Integer::intValue).sum() == 100) {
+            splits.add(split(
+                    manifest,
+                    null,
+                    percents.entrySet().stream()
+                            .map(share -> new Share(share.getKey(), share.getValue()))
+                            .toList()));
+        }
+        route.assignments().stream()
+                .filter(assignment -> assignment.tag() != null)
+                .forEach(assignment -> splits.add(
+                        split(manifest, assignment.tag(), List.of(new Share(assignment.revisionName(), 100)))));
+        return splits;
+    }
+
+    private Split split(Manifest manifest, @Nullable String tag, List<Share> shares) {
+        String stem = stem(manifest.id(), tag);
+        List<String> open = manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain);
+        List<String> internal = Stream.of(stem, stem + ".svc", stem + "." + CLUSTER_DOMAIN)
+                .filter(host -> !open.contains(host))
+                .toList();
+        return new Split(open, internal, shares);
+    }
+
+    private static String stem(ServiceId service, @Nullable String tag) {
+        return label(service, tag) + "." + service.namespace();
+    }
+}
