@@ -1,0 +1,97 @@
+package dev.sluice.activator.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.activator.exchange.Proxy;
+import dev.sluice.activator.http.Origin;
+import dev.sluice.activator.net.Loop;
+import dev.sluice.activator.net.Loops;
+import dev.sluice.activator.net.Sockets;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The public and the internal listener, and every client's connection. */
+public final class Listeners {
+    private static final Logger log = LoggerFactory.getLogger(Listeners.class);
+
+    /** The ports that were bound. */
+    public record Ports(int port, int internalPort) {}
+
+    private final Loops loops;
+    private final ClientLimits limits;
+    private final Map<EventLoop, Reception> receptions = new HashMap<>();
+    private final ChannelGroup clients = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+    private final Counter turnedAway;
+    private volatile List<Channel> sockets = List.of();
+    private volatile boolean leaving;
+
+    public Listeners(Loops loops, ClientLimits limits, Function<Loop, Proxy> proxyOn, MeterRegistry meters) {
+        this.loops = loops;
+        this.limits = limits;
+        loops.all()
+                .forEach(loop ->
+                        receptions.put(loop.events(), new Reception(proxyOn.apply(loop), limits, () -> leaving)));
+        turnedAway = meters.counter("sluice.activator.connections.refused");
+        Gauge.builder("sluice.activator.connections", clients::size).register(meters);
+    }
+
+    /** Fails the start for a taken port, which would otherwise show only once the routes have come. */
+    public void checkFree(String address, int... ports) {
+        for (int port : ports) {
+            Sockets.listen(loops.group(), address, port, Sockets::close).close().syncUninterruptibly();
+        }
+    }
+
+    public Ports open(String address, int port, int internalPort) {
+        Channel outer = Sockets.listen(loops.group(), address, port, client -> accept(client, false));
+        try {
+            Channel inner = Sockets.listen(loops.group(), address, internalPort, client -> accept(client, true));
+            sockets = List.of(outer, inner);
+            return new Ports(Sockets.portOf(outer), Sockets.portOf(inner));
+        } catch (RuntimeException e) {
+            Sockets.close(outer);
+            throw e;
+        }
+    }
+
+    public boolean isOpen() {
+        return !sockets.isEmpty();
+    }
+
+    /** Stops accepting, and returns once every client has had its answers and gone, or the time is up. */
+    public void drain(Duration limit) {
+        sockets.forEach(socket -> socket.close().awaitUninterruptibly());
+        leaving = true;
+        // A connection that was just accepted may still be on its way to its loop.
+        loops.all().forEach(loop -> loop.events().submit(() -> {}).awaitUninterruptibly());
+        if (!clients.newCloseFuture().awaitUninterruptibly(limit.toMillis())) {
+            log.warn("Closing {} connections that outlasted the stop timeout", clients.size());
+        }
+    }
+
+    private void accept(Channel client, boolean internal) {
+        if (clients.size() >= limits.connections()) {
+            turnedAway.increment();
+            Sockets.close(client);
+            return;
+        }
+        clients.add(client);
+        var origin = new Origin((InetSocketAddress) client.remoteAddress(), internal);
+        client.pipeline()
+                .addLast(new ProtocolSniffer(requireNonNull(receptions.get(client.eventLoop())), origin, client));
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sluice.activator.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.sluice.contract.pod.Address;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelConfig;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.epoll.EpollTcpInfo;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.CodecException;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameStreamException;
+import io.netty.handler.timeout.TimeoutException;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Opens, tunes and closes sockets, whichever transport the loops use. */
+public final class Sockets {
+    private static final Logger log = LoggerFactory.getLogger(Sockets.class);
+    private static final int UNANSWERED_KEEP_ALIVES = 9;
+    private static final int LAST_WRITES_SECONDS = 60;
+    private static final int LINGER_SECONDS = 2;
+
+    private Sockets() {}
+
+    public static Channel listen(EventLoopGroup loops, String address, int port, Consumer<Channel> setUp) {
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loops)
+                .channel(Loops.EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childHandler(initializer(setUp))
+                .bind(address, port)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IllegalStateException(
+                    "Can't listen on " + address + ":" + port + ": "
+                            + bound.cause().getMessage(),
+                    bound.cause());
+        }
+        return bound.channel();
+    }
+
+    public static ChannelFuture connect(EventLoop loop, Address address, int timeoutMillis, Consumer<Channel> setUp) {
+        return new Bootstrap()
+                .group(loop)
+                .channel(Loops.EPOLL ? EpollSocketChannel.class : NioSocketChannel.class)
+                .disableResolver()
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, timeoutMillis)
+                .handler(initializer(setUp))
+                .connect(socketAddress(address));
+    }
+
+    public static ChannelHandler initializer(Consumer<Channel> setUp) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                setUp.accept(channel);
+            }
+        };
+    }
+
+    public static int portOf(Channel listener) {
+        return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    /** Has the kernel ask the other end's kernel for a sign of life, whenever the connection is quiet for this long. */
+    public static void keepAlive(Channel socket, int seconds) {
+        ChannelConfig config = socket.config();
+        config.setOption(ChannelOption.SO_KEEPALIVE, true);
+        if (socket instanceof EpollSocketChannel) {
+            config.setOption(EpollChannelOption.TCP_KEEPIDLE, seconds);
+            config.setOption(EpollChannelOption.TCP_KEEPINTVL, seconds);
+            config.setOption(EpollChannelOption.TCP_KEEPCNT, UNANSWERED_KEEP_ALIVES);
+        }
+    }
+
+    /** The time since any packet came, acknowledgements included; or {@code otherwise} if the transport can't tell. */
+    public static long silenceNanos(Channel socket, long otherwise) {
+        if (socket instanceof EpollSocketChannel epoll && epoll.isActive()) {
+            EpollTcpInfo tcp = epoll.tcpInfo();
+            return MILLISECONDS.toNanos(Math.min(tcp.lastAckRecv(), tcp.lastDataRecv()));
+        }
+        return otherwise;
+    }
+
+    /** Writes without a promise. A failure comes to the pipeline as an exception. */
+    public static void write(Channel channel, Object message) {
+        var unused = channel.write(message, channel.voidPromise());
+    }
+
+    public static void close(Channel channel) {
+        var unused = channel.close();
+    }
+
+    public static void closeAfterWrites(Channel channel) {
+        closeWithin(channel, LAST_WRITES_SECONDS);
+        whenDone(channel.writeAndFlush(Unpooled.EMPTY_BUFFER), () -> close(channel));
+    }
+
+    /** Ends the output after the last writes, and gives the other end a moment to read them and close first. */
+    public static void lingerAndClose(Channel socket) {
+        closeWithin(socket, LAST_WRITES_SECONDS);
+        whenDone(socket.writeAndFlush(Unpooled.EMPTY_BUFFER), () -> {
+            if (socket.isActive()) {
+                var unused = ((DuplexChannel) socket).shutdownOutput();
+                closeWithin(socket, LINGER_SECONDS);
+            }
+        });
+    }
+
+    private static void closeWithin(Channel channel, int seconds) {
+        var limit = channel.eventLoop().schedule(() -> close(channel), seconds, SECONDS);
+        whenDone(channel.closeFuture(), () -> limit.cancel(false));
+    }
+
+    /** Closes after an exception. The network's faults and the other end's are routine; any other is Sluice's own. */
+    public static void closeAfter(Throwable cause, Channel channel) {
+        boolean routine = cause instanceof IOException
+                || cause instanceof CodecException
+                || cause instanceof Http2Exception
+                || cause instanceof Http2FrameStreamException
+                || cause instanceof TimeoutException;
+        log.atLevel(routine ? Level.DEBUG : Level.ERROR).setCause(cause).log("Closing {}", channel);
+        close(channel);
+    }
+
+    public static void whenDone(Future<?> future, Runnable action) {
+        var unused = future.addListener(done -> action.run());
+    }
+
+    /** Never asks DNS, which would block the loop. */
+    private static InetSocketAddress socketAddress(Address address) {
+        InetAddress ip = NetUtil.createInetAddressFromIpAddressString(address.ip());
+        return ip == null
+                ? InetSocketAddress.createUnresolved(address.ip(), address.port())
+                : new InetSocketAddress(ip, address.port());
+    }
+}
