@@ -23,6 +23,7 @@
     <module>autoscaler-service</module>
     <module>rollout-service</module>
     <module>gateway</module>
+    <module>simulator</module>
     <module>cli</module>
     <module>e2e</module>
     <module>bench</module>

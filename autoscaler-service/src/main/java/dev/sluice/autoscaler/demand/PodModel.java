@@ -27,6 +27,8 @@ public final class PodModel {
     private double piledRatePerPod;
     private int echo;
     private int stalledSeconds;
+    private int secondsSinceWake;
+    private double usualRatePerPod;
 
     /** Each is 0 until it has been seen. */
     public record Memory(double serviceSeconds, double unloadedSeconds, double startSeconds, double carries) {
@@ -67,7 +69,7 @@ public final class PodModel {
         startSeconds = startSeconds > 0 ? toward(startSeconds, seconds, 0.3) : seconds;
     }
 
-    /** Pods delivered more when they were given more, so the limit that they showed was not theirs. */
+    /** The limit that pods showed was not theirs: they delivered more when given more, or more pods did not. */
     public void forgetLimit() {
         carries = 0;
         echo = 0;
@@ -77,16 +79,19 @@ public final class PodModel {
     public void sample(Traffic traffic, int readyPods) {
         echo = Math.max(0, echo - 1);
         stalledSeconds = traffic.inFlight() > 0 && traffic.completionRate() == 0 ? stalledSeconds + 1 : 0;
-        if (readyPods > 0 && isPilingUp(traffic)) {
-            double ratePerPod = traffic.completionRate() / readyPods;
+        secondsSinceWake = readyPods == 0 ? 0 : secondsSinceWake + 1;
+        double ratePerPod = traffic.completionRate() / Math.max(1, readyPods);
+        // Pods that deliver less than they just did are held up by something else, and show nothing of their limit.
+        if (ratePerPod >= 0.8 * usualRatePerPod && isPilingUp(traffic)) {
             // Pods that have only just come dilute the rate.
             piledRatePerPod = hasPiledUp() ? Math.max(piledRatePerPod, ratePerPod) : ratePerPod;
             echo = ECHO_SAMPLES;
         }
+        usualRatePerPod = toward(usualRatePerPod, ratePerPod, 0.1);
         if (traffic.completionRate() > 0) {
             learnServiceTime(traffic);
-        } else if (traffic.waiting() > 0 && stalledSeconds > serviceSeconds() && !hasPiledUp()) {
-            serviceSeconds = 2 * serviceSeconds();
+        } else if (traffic.waiting() > 0 && stalledSeconds > serviceSeconds()) {
+            serviceSeconds = longestBelievable(traffic);
         }
         if (hasPiledUp()) {
             serviceSeconds = unloadedSeconds;
@@ -124,10 +129,8 @@ public final class PodModel {
     private void learnServiceTime(Traffic traffic) {
         double seen = Math.max(1e-5, traffic.serviceSeconds());
         double weight = traffic.completionRate() / (traffic.completionRate() + 2);
-        // A cold JVM's first answers must not size a backlog: the belief at most doubles per request, or, while
-        // requests wait, per second.
-        double most = serviceSeconds() * Math.pow(2, traffic.waiting() > 0 ? 1 : traffic.completionRate());
-        serviceSeconds = Math.min(most, serviceSeconds > 0 ? toward(serviceSeconds, seen, weight) : seen);
+        serviceSeconds =
+                Math.min(longestBelievable(traffic), serviceSeconds > 0 ? toward(serviceSeconds, seen, weight) : seen);
         if (unloadedSeconds == 0) {
             unloadedSeconds = seen;
         } else if (seen < unloadedSeconds) {
@@ -135,6 +138,17 @@ public final class PodModel {
         } else if (!hasPiledUp()) {
             unloadedSeconds = toward(unloadedSeconds, Math.min(seen, 2 * unloadedSeconds), 0.05);
         }
+    }
+
+    /**
+     * A cold JVM's first answers must not size a backlog. The belief at most doubles per request; while requests wait,
+     * per second; and not at all just after a wake, for a quarter of the time that the start took.
+     */
+    private double longestBelievable(Traffic traffic) {
+        if (traffic.waiting() == 0) {
+            return serviceSeconds() * Math.pow(2, traffic.completionRate());
+        }
+        return serviceSeconds() * (secondsSinceWake <= startSeconds() / 4 ? 1 : 2);
     }
 
     private static double toward(double belief, double seen, double weight) {

@@ -50,6 +50,7 @@ public final class Revision {
     private boolean routed;
     private @Nullable Scaler scaler;
     private @Nullable ScaleDecision decision;
+    private @Nullable ScaleDecision logged;
     private @Nullable SlotOwner slots;
     private @Nullable String caveat;
     private @Nullable RevisionMemory remembered;
@@ -157,14 +158,24 @@ public final class Revision {
         } else {
             next = scale(plan, scaler, now);
         }
-        tally.count(next.pods(), roster.endpoints().size());
-        boolean changed = decision == null
-                ? remembered == null
-                : decision.pods() != next.pods() || decision.reason() != next.reason();
+        // What a restart finds as it was left is no news.
+        boolean resumed = decision == null && remembered != null;
+        tally.count(next.pods(), roster.endpoints().size(), resumed);
         decision = next;
-        if (changed) {
+        if (resumed) {
+            logged = next;
+        } else if (isNews(next)) {
+            logged = next;
             around.journal().decided(id, next);
         }
+    }
+
+    /** Under a backlog, the reason for the same number of pods can change with every report. */
+    private boolean isNews(ScaleDecision next) {
+        return logged == null
+                || logged.pods() != next.pods()
+                || (logged.reason() != next.reason()
+                        && next.at().isAfter(logged.at().plusSeconds(5)));
     }
 
     private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Instant now) {

@@ -50,8 +50,8 @@ public final class Tally {
         mostWaiting = Math.max(mostWaiting, waiting);
     }
 
-    void count(int wanted, int ready) {
-        podsChanged |= wanted != wantedPods || ready != readyPods;
+    void count(int wanted, int ready, boolean knownAlready) {
+        podsChanged |= !knownAlready && (wanted != wantedPods || ready != readyPods);
         wantedPods = wanted;
         readyPods = ready;
     }

@@ -26,6 +26,7 @@ public final class Member {
     Instant unreadySince;
 
     boolean hasServed;
+    boolean hasHadFault;
     int restartsWhenReady;
 
     @Nullable
@@ -83,6 +84,7 @@ public final class Member {
             hasServed = true;
             restartsWhenReady = seen.restarts();
         }
+        hasHadFault |= fault() != null;
         faultSince = fault() == null ? null : Objects.requireNonNullElse(faultSince, now);
     }
 

@@ -64,7 +64,7 @@ public final class Roster {
             members.put(pod.name(), member);
         }
         member.observe(pod, now);
-        if (member.isReady() && newcomer && pod.restarts() == 0) {
+        if (member.isReady() && newcomer && !member.hasHadFault) {
             model.started(member.unreadyFor(now));
         }
         if (member.isReady() && (newcomer || wasFaulty)) {

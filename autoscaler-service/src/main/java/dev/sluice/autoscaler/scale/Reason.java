@@ -12,6 +12,8 @@ public enum Reason {
     BACKLOG,
     /** Requests waited within the last stable window. */
     SURGE,
+    /** Load rises so fast that pods ordered later would come too late. */
+    TREND,
     /** There was a request within the last stable window, or a pod is starting for one. */
     ACTIVE,
     INITIAL_SCALE,

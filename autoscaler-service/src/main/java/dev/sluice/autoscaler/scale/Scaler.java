@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides one revision's number of pods: load and overload, then floors, then the delay, then the maximum. */
 public final class Scaler {
+    private static final double FULLEST_AHEAD = 0.9;
+
     private final PodModel model;
     private final Windows windows;
     private final Surge surge = new Surge();
     private final Returns returns = new Returns();
     private final SoftLimit softLimit = new SoftLimit();
+    private final SlidingPeak trend = new SlidingPeak();
     private final SlidingPeak delay = new SlidingPeak();
     private final SlidingPeak retention = new SlidingPeak();
     private double arrivalRate;
@@ -36,6 +39,7 @@ public final class Scaler {
     public record Memory(
             Windows.Memory windows,
             SlidingPeak.Memory surge,
+            SlidingPeak.Memory trend,
             SlidingPeak.Memory delay,
             SlidingPeak.Memory retention,
             Instant activeAt,
@@ -59,6 +63,9 @@ public final class Scaler {
         var demand = new Demand(plan, model, traffic, supply, arrivalRate);
         surge.sample(traffic, supply);
         returns.sample(traffic, supply.ready(), demand.backlog() > 0);
+        if (returns.ceiling() <= supply.total()) {
+            model.forgetLimit();
+        }
         if (plan.requests().containerConcurrency() == 0) {
             softLimit.sample(traffic, supply, demand, model, model.width(plan));
         }
@@ -130,14 +137,22 @@ public final class Scaler {
                 ? new Want(0, Reason.IDLE, () -> "no request within the window of " + text(scaling.window()))
                 : new Want(
                         load, Reason.LOAD, () -> "the load of the last " + text(scaling.window()) + " needs " + load);
-        want = windows.isPanicking()
-                ? want.atLeast(
-                        windows.pods(),
-                        Reason.PANIC,
-                        () -> but("it rose sharply, and that peak is kept for " + text(scaling.window())))
-                : want.atLeast(
-                        windows.pods(), Reason.DOWN_RATE, () -> but("pods go no faster than max-scale-down-rate"));
+        if (windows.isPanicking()) {
+            want = want.atLeast(
+                    windows.pods(),
+                    Reason.PANIC,
+                    () -> but("it rose sharply, and that peak is kept for " + text(scaling.window())));
+        }
+        // Only what would overflow the pods is ordered ahead, so with quick starts the headroom alone does the work.
+        double ahead = windows.forecast(model.startSeconds()) * scaling.utilisation() / FULLEST_AHEAD;
+        int forecast = trend.ask(ahead > 1 ? PanicRule.roundUp(ahead) : 0, scaling.window(), now)
+                .pods();
         return want.atLeast(
+                        forecast,
+                        Reason.TREND,
+                        () -> but("it is rising, and pods take "
+                                + text(Duration.ofSeconds(Math.round(model.startSeconds()))) + " to start"))
+                .atLeast(
                         kept.pods(),
                         Reason.SURGE,
                         () -> but("arrivals needed " + kept.pods() + " when requests queued " + ago(kept.at(), now)))
@@ -168,6 +183,11 @@ public final class Scaler {
                 Reason.SCALE_DOWN_DELAY,
                 () -> but(asked.pods() + (asked.pods() == 1 ? " was" : " were") + " asked for " + ago(asked.at(), now)
                         + " and scale-down-delay is " + text(scaling.scaleDownDelay())));
+        // After the delay, or each halving would wait for a whole delay of its own.
+        held = held.atLeast(
+                Math.min(wanted, windows.pods()),
+                Reason.DOWN_RATE,
+                () -> but("pods go no faster than max-scale-down-rate"));
         // Even with no delay, a new revision's pods wait one window for its traffic to be routed and measured.
         if (provenAt != null && now.isBefore(provenAt.plus(scaling.window()))) {
             held = held.atLeast(
@@ -225,12 +245,20 @@ public final class Scaler {
 
     public Memory memory() {
         return new Memory(
-                windows.memory(), surge.memory(), delay.memory(), retention.memory(), activeAt, provenAt, wanted);
+                windows.memory(),
+                surge.memory(),
+                trend.memory(),
+                delay.memory(),
+                retention.memory(),
+                activeAt,
+                provenAt,
+                wanted);
     }
 
     public void restore(Memory memory, Instant now) {
         windows.restore(memory.windows());
         surge.restore(memory.surge(), now);
+        trend.restore(memory.trend(), now);
         delay.restore(memory.delay(), now);
         retention.restore(memory.retention(), now);
         activeAt = memory.activeAt();

@@ -72,7 +72,7 @@ public final class DecisionLog {
         jdbc.update("delete from decisions where namespace = ? and service = ?", service.namespace(), service.name());
     }
 
-    void prune(Instant now) {
+    public void prune(Instant now) {
         jdbc.update("""
                 delete from decisions where id in (
                   select id from (

@@ -103,7 +103,7 @@ public final class History {
         jdbc.update("delete from history where namespace = ? and service = ?", service.namespace(), service.name());
     }
 
-    void prune(Instant now) {
+    public void prune(Instant now) {
         for (Resolution resolution : RESOLUTIONS) {
             Instant oldest = now.minus(resolution.keptFor()).minusSeconds(resolution.stepSeconds());
             jdbc.update(

@@ -9,6 +9,9 @@ import java.util.stream.LongStream;
 public final class Buckets {
     private static final long NEVER = Long.MIN_VALUE / 2;
 
+    /** Fewer seconds than this show only noise. */
+    private static final int SHORTEST_QUARTER = 5;
+
     private final double[] values;
     private long firstWrite = NEVER;
     private long lastWrite = NEVER;
@@ -65,6 +68,24 @@ public final class Buckets {
             sum += weight * values[slot(second)];
         }
         return sum;
+    }
+
+    /**
+     * Where the values will be {@code ahead} seconds after the last, if they go on rising as they have through the whole
+     * window; 0 if they haven't. A step is no rise, since it leaves at least two quarters of the window level.
+     */
+    public double forecast(double ahead) {
+        int quarter = values.length / 4;
+        if (quarter < SHORTEST_QUARTER || lastWrite - firstWrite < 4L * quarter - 1) {
+            return 0;
+        }
+        double[] means = new double[4];
+        for (int age = 0; age < 4 * quarter; age++) {
+            means[age / quarter] += values[slot(lastWrite - age)] / quarter;
+        }
+        double leastRise = Math.min(means[0] - means[1], Math.min(means[1] - means[2], means[2] - means[3]));
+        double rise = Math.min((means[0] - means[3]) / 3, 3 * leastRise);
+        return rise > 0 ? means[0] + rise * (0.5 + ahead / quarter) : 0;
     }
 
     /** The newest second's weight, chosen so that the seconds beyond the window would weigh 0.0001 in all. */

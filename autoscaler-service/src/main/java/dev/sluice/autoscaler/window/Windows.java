@@ -42,6 +42,11 @@ public final class Windows {
         return loadPods;
     }
 
+    /** The load in pods after so many seconds, if it has been rising steadily; otherwise 0. */
+    public double forecast(double secondsAhead) {
+        return load.forecast(secondsAhead);
+    }
+
     public int pods() {
         return pods;
     }
