@@ -1,1 +1,489 @@
 openapi: 3.1.0
+info:
+  title: Sluice
+  version: v1
+  description: >-
+    Services in Knative's shape, with their revisions and events. A body is read as YAML or JSON whatever its
+    Content-Type, up to 1 MiB. Answers are JSON, or YAML with `Accept: application/yaml`. An unknown query
+    parameter is refused.
+servers:
+  - url: /
+security:
+  - token: []
+
+paths:
+  /api/v1/openapi.yaml:
+    get:
+      operationId: getOpenApi
+      summary: This document
+      responses:
+        "200":
+          description: The description of the API.
+          content:
+            application/yaml: {}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/apply:
+    post:
+      operationId: applyServices
+      summary: Create or update every service of a file, or none
+      parameters:
+        - name: namespace
+          in: query
+          description: For the services that name none.
+          schema: {type: string, default: default}
+        - $ref: "#/components/parameters/dryRun"
+      requestBody:
+        required: true
+        description: Services as documents separated by `---`, as a `List`, or as an array.
+        content:
+          application/yaml: {}
+          application/json: {}
+      responses:
+        "200":
+          description: The services, in the file's order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ServiceList"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/services:
+    get:
+      operationId: listAllServices
+      summary: List or watch the services of every namespace
+      parameters:
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+        - $ref: "#/components/parameters/watch"
+      responses:
+        "200": {$ref: "#/components/responses/Services"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+    get:
+      operationId: listServices
+      summary: List or watch the services of a namespace
+      parameters:
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+        - $ref: "#/components/parameters/watch"
+      responses:
+        "200": {$ref: "#/components/responses/Services"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: getService
+      summary: Read or watch a service
+      parameters:
+        - $ref: "#/components/parameters/watch"
+      responses:
+        "200":
+          description: The service, or with `watch` its changes.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Service"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/WatchStream"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: putService
+      summary: Create or update a service
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/ifMatch"
+        - name: If-None-Match
+          in: header
+          description: "`*` creates, and never updates."
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            schema: {$ref: "#/components/schemas/Service"}
+          application/json:
+            schema: {$ref: "#/components/schemas/Service"}
+      responses:
+        "200": {$ref: "#/components/responses/Service"}
+        "201": {$ref: "#/components/responses/Service"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/PreconditionFailed"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteService
+      summary: Delete a service with its revisions and events
+      description: Its pods drain and stop after the answer.
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/ifMatch"
+      responses:
+        "200":
+          description: The service as it last was.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Service"}
+        "412": {$ref: "#/components/responses/PreconditionFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/revisions:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listRevisions
+      summary: List a service's revisions, newest first
+      parameters:
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: A page of revisions.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Page"
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Revision"}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/revisions/{revision}:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/revision"
+    get:
+      operationId: getRevision
+      summary: Read a revision
+      responses:
+        "200": {$ref: "#/components/responses/Revision"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/revisions/{revision}/scale:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/revision"
+      - $ref: "#/components/parameters/dryRun"
+    put:
+      operationId: overrideScale
+      summary: Override a revision's scale bounds, with no new revision
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ScaleOverride"}
+      responses:
+        "200": {$ref: "#/components/responses/Revision"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: liftScaleOverride
+      summary: Give a revision its own bounds back
+      responses:
+        "200": {$ref: "#/components/responses/Revision"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/events:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listEvents
+      summary: List a service's last 100 events, oldest first
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: A page of events.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Page"
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Event"}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/pods/{pod}/logs:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/pod"
+    get:
+      operationId: getPodLogs
+      summary: Read what a pod's container wrote
+      parameters:
+        - name: container
+          in: query
+          description: By default, the container that takes requests.
+          schema: {type: string}
+        - name: tailLines
+          in: query
+          description: How many lines from the end.
+          schema: {type: integer}
+      responses:
+        "200":
+          description: Standard output and standard error.
+          content:
+            text/plain:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  parameters:
+    namespace: {name: namespace, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}}
+    revision: {name: revision, in: path, required: true, schema: {type: string}}
+    pod: {name: pod, in: path, required: true, schema: {type: string}}
+    dryRun:
+      name: dryRun
+      in: query
+      description: Check and answer as usual, and store nothing.
+      schema: {type: string, enum: ["true", "false", All]}
+    watch:
+      name: watch
+      in: query
+      description: Answer with server-sent events, unpaged.
+      schema: {type: boolean}
+    labelSelector:
+      name: labelSelector
+      in: query
+      description: As in Kubernetes, such as `team=shop,tier in (web,api),!legacy`.
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: A page holds at most 2,000 items, whatever is asked.
+      schema: {type: integer, minimum: 0, default: 500}
+    continue:
+      name: continue
+      in: query
+      description: The previous page's `metadata.continue`.
+      schema: {type: string}
+    ifMatch:
+      name: If-Match
+      in: header
+      description: The ETag that the service must still have.
+      schema: {type: string}
+
+  headers:
+    ETag:
+      description: The service's `metadata.resourceVersion`, in quotes. A change of status leaves it as it is.
+      schema: {type: string}
+
+  responses:
+    Service:
+      description: The service as stored, with its defaults and its status.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Service"}
+    Services:
+      description: A page of services, or with `watch` their changes.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/ServiceList"}
+        text/event-stream:
+          schema: {$ref: "#/components/schemas/WatchStream"}
+    Revision:
+      description: The revision.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Revision"}
+    Problem:
+      description: What went wrong.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Conflict:
+      $ref: "#/components/responses/Problem"
+      description: The resourceVersion is out of date, or a host or a revision's name is taken.
+    PreconditionFailed:
+      $ref: "#/components/responses/Problem"
+      description: If-Match or If-None-Match doesn't hold.
+    Invalid:
+      $ref: "#/components/responses/Problem"
+      description: Fields are faulty, and `errors` lists them.
+    Unavailable:
+      $ref: "#/components/responses/Problem"
+      description: The database is away, or too many changes are waiting. Send the request again.
+
+  schemas:
+    Service:
+      type: object
+      required: [apiVersion, kind, spec]
+      properties:
+        apiVersion: {const: serving.knative.dev/v1}
+        kind: {const: Service}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        spec:
+          type: object
+          required: [template]
+          properties:
+            template:
+              type: object
+              required: [spec]
+              properties:
+                metadata: {$ref: "#/components/schemas/Metadata"}
+                spec: {$ref: "#/components/schemas/RevisionSpec"}
+            traffic: {type: array, maxItems: 200, items: {$ref: "#/components/schemas/TrafficTarget"}}
+        status:
+          type: object
+          readOnly: true
+          properties:
+            observedGeneration: {type: integer}
+            conditions: {type: array, items: {$ref: "#/components/schemas/Condition"}}
+            latestCreatedRevisionName: {type: string}
+            latestReadyRevisionName: {type: string}
+            url: {type: string, format: uri}
+            address:
+              type: object
+              properties:
+                url: {type: string, format: uri}
+            traffic:
+              description: The last route that every activator applied.
+              type: array
+              items: {$ref: "#/components/schemas/TrafficTarget"}
+    Revision:
+      type: object
+      properties:
+        apiVersion: {const: serving.knative.dev/v1}
+        kind: {const: Revision}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        spec: {$ref: "#/components/schemas/RevisionSpec"}
+        status:
+          type: object
+          properties:
+            observedGeneration: {type: integer}
+            conditions: {type: array, items: {$ref: "#/components/schemas/Condition"}}
+            containerStatuses: {type: array, items: {$ref: "#/components/schemas/ContainerStatus"}}
+            initContainerStatuses: {type: array, items: {$ref: "#/components/schemas/ContainerStatus"}}
+            actualReplicas: {type: integer}
+            desiredReplicas: {type: integer}
+            scaleOverride: {$ref: "#/components/schemas/ScaleOverride"}
+    Metadata:
+      type: object
+      properties:
+        name: {type: string, maxLength: 63}
+        namespace: {type: string, maxLength: 63}
+        labels: {type: object, additionalProperties: {type: string}}
+        annotations: {type: object, additionalProperties: {type: string}}
+        resourceVersion:
+          type: string
+          description: If it is one of Sluice's, the write succeeds only while the service still has it.
+        uid: {type: string, readOnly: true}
+        generation: {type: integer, readOnly: true}
+        creationTimestamp: {type: string, format: date-time, readOnly: true}
+    RevisionSpec:
+      description: A Kubernetes PodSpec, with the limits on requests beside its fields.
+      type: object
+      required: [containers]
+      additionalProperties: true
+      properties:
+        containers: {type: array, minItems: 1, items: {type: object}}
+        containerConcurrency: {type: integer, minimum: 0, default: 0}
+        timeoutSeconds: {type: integer, minimum: 0, default: 300}
+        responseStartTimeoutSeconds: {type: integer, minimum: 0}
+        idleTimeoutSeconds: {type: integer, minimum: 0}
+    TrafficTarget:
+      type: object
+      properties:
+        tag: {type: string}
+        revisionName: {type: string}
+        latestRevision: {type: boolean}
+        percent: {type: integer, minimum: 0, maximum: 100}
+        url: {type: string, format: uri, readOnly: true}
+    Condition:
+      type: object
+      required: [type, status]
+      properties:
+        type: {type: string}
+        status: {enum: ["True", "False", Unknown]}
+        reason: {type: string}
+        message: {type: string}
+        severity: {enum: [Info, Warning], description: Set on conditions that don't count toward Ready.}
+        lastTransitionTime: {type: string, format: date-time}
+    ContainerStatus:
+      type: object
+      properties:
+        name: {type: string}
+        imageDigest: {type: string, description: Absent while the image is not pinned.}
+    ScaleOverride:
+      type: object
+      minProperties: 1
+      additionalProperties: false
+      properties:
+        minScale: {type: integer, minimum: 0}
+        maxScale: {type: integer, minimum: 0, description: 0 for no limit.}
+    Event:
+      type: object
+      required: [sequence, time, type, reason, message]
+      properties:
+        sequence: {type: integer}
+        time: {type: string, format: date-time}
+        type: {enum: [Normal, Warning]}
+        reason:
+          enum: [Created, Updated, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
+                 ScaleOverrideLifted]
+        revision: {type: string}
+        message: {type: string}
+        actor: {type: string}
+    Page:
+      type: object
+      required: [items]
+      properties:
+        apiVersion: {type: string}
+        kind: {type: string}
+        metadata:
+          type: object
+          properties:
+            continue: {type: string, description: Absent on the last page.}
+    ServiceList:
+      $ref: "#/components/schemas/Page"
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Service"}}
+    WatchStream:
+      type: string
+      description: >-
+        An `ADDED` event for each service there is, then `SYNCED`, then `ADDED`, `MODIFIED` and `DELETED` as they
+        happen. Each event's data is JSON with its `type`, and the service as `object`.
+    Problem:
+      description: RFC 9457.
+      type: object
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        instance: {type: string}
+        errors:
+          type: array
+          maxItems: 100
+          items:
+            type: object
+            properties:
+              document: {type: integer, description: "Its place in the file, from 1."}
+              line: {type: integer}
+              field: {type: string}
+              message: {type: string}

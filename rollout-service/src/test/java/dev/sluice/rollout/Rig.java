@@ -26,11 +26,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.LoopResources;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -101,6 +103,8 @@ final class Rig {
         capacity.open();
         autoscaler = HttpServer.create()
                 .host("127.0.0.1")
+                // Not the shared loops, which end with the service that a test stops.
+                .runOn(LoopResources.create("autoscaler", 1, true))
                 .handle((request, response) -> response.sse()
                         .sendString(capacity.events().map(event -> event.format() + event.data() + "\n\n")))
                 .bindNow();
@@ -167,7 +171,7 @@ final class Rig {
         soon(() -> assertThat(get("/actuator/health").status).isEqualTo(status));
     }
 
-    static void soon(org.awaitility.core.ThrowingRunnable assertion) {
+    static void soon(ThrowingRunnable assertion) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
                 .atMost(Duration.ofSeconds(30))

@@ -1,5 +1,7 @@
 package dev.sluice.rollout.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.FeedUpdate;
@@ -7,6 +9,7 @@ import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.service.Service;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -51,19 +54,25 @@ public final class Catalog {
     /** In order of key, from just after {@code after}, and read only as far as it is consumed. */
     public Stream<Service> list(Scope scope, @Nullable String after) {
         requireLoaded();
-        NavigableSet<String> keys = scope.within(scope.selector()
-                .terms()
-                .map(term -> byLabel.getOrDefault(term, emptyShelf()))
-                .min(Comparator.comparingInt(shelf -> shelf.size.get()))
-                .map(Shelf::keys)
-                .orElse(services.navigableKeySet()));
-        if (after != null) {
-            if (scope.namespace() != null && !after.startsWith(scope.namespace() + "/")) {
-                throw Refusal.badRequest("'continue' comes from another list. Start again without it.");
-            }
-            keys = keys.tailSet(after, false);
+        if (after != null && scope.namespace() != null && !after.startsWith(scope.namespace() + "/")) {
+            throw Refusal.badRequest("'continue' comes from another list. Start again without it.");
         }
-        return keys.stream().map(services::get).filter(service -> service != null && scope.covers(service));
+        List<NavigableSet<String>> candidates = scope.selector()
+                .terms()
+                .map(terms -> terms.stream()
+                        .flatMap(term -> Stream.ofNullable(byLabel.get(term)))
+                        .toList())
+                .min(Comparator.comparingInt(shelves ->
+                        shelves.stream().mapToInt(shelf -> shelf.size.get()).sum()))
+                .map(shelves ->
+                        shelves.stream().map(shelf -> scope.within(shelf.keys)).toList())
+                .orElse(List.of(scope.within(services.navigableKeySet())));
+        return Stream.iterate(
+                        next(candidates, requireNonNullElse(after, "")),
+                        key -> !key.isEmpty(),
+                        key -> next(candidates, key))
+                .map(services::get)
+                .filter(service -> service != null && scope.covers(service));
     }
 
     public @Nullable ServiceCapacity capacity(ServiceId id) {
@@ -118,7 +127,8 @@ public final class Catalog {
         Set<String> oldTerms = terms(change.before());
         Set<String> newTerms = terms(change.after());
         newTerms.stream().filter(term -> !oldTerms.contains(term)).forEach(term -> {
-            Shelf shelf = byLabel.computeIfAbsent(term, unused -> emptyShelf());
+            Shelf shelf = byLabel.computeIfAbsent(
+                    term, unused -> new Shelf(new ConcurrentSkipListSet<>(), new AtomicInteger()));
             shelf.keys.add(key);
             shelf.size.incrementAndGet();
         });
@@ -133,8 +143,12 @@ public final class Catalog {
                 .forEach(side -> watchers.forEach(watcher -> watcher.accept(side)));
     }
 
-    private static Shelf emptyShelf() {
-        return new Shelf(new ConcurrentSkipListSet<>(), new AtomicInteger());
+    /** Empty after the last key. */
+    private static String next(List<NavigableSet<String>> sets, String after) {
+        return sets.stream()
+                .flatMap(keys -> Stream.ofNullable(keys.higher(after)))
+                .min(Comparator.naturalOrder())
+                .orElse("");
     }
 
     private static Set<String> terms(@Nullable Service service) {

@@ -46,13 +46,15 @@ public final class Selector {
                 .flatMap(label -> Stream.of(label.getKey(), label.getKey() + "=" + label.getValue()));
     }
 
-    /** The terms that everything that matches is filed under. */
-    Stream<String> terms() {
+    /** Lists of terms. Whatever matches is filed under one term of each list. */
+    Stream<List<String>> terms() {
         return requirements.stream()
                 .filter(requirement -> !requirement.negated)
-                .map(requirement -> requirement.values.size() == 1
-                        ? requirement.key + "=" + requirement.values.iterator().next()
-                        : requirement.key);
+                .map(requirement -> requirement.values.isEmpty()
+                        ? List.of(requirement.key)
+                        : requirement.values.stream()
+                                .map(value -> requirement.key + "=" + value)
+                                .toList());
     }
 
     private static Requirement requirement(Matcher found) {

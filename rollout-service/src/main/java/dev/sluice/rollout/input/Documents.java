@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -20,6 +21,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 
 /**
  * Reads the documents of a YAML or JSON file into maps, lists and text.
@@ -33,6 +35,11 @@ public final class Documents {
     private static final int DEEPEST = 50;
     private static final int MOST_ALIASES = 5_000;
     private static final int LONGEST_KEY = 512;
+
+    static {
+        // The one escape of JSON that YAML 1.1 lacks.
+        ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
+    }
 
     /** Characters that the file may still expand to, which is what stops aliases of aliases. */
     private int budget = 2 * LARGEST_FILE;
@@ -54,14 +61,16 @@ public final class Documents {
                 }
             }
         } catch (MarkedYAMLException e) {
-            throw Refusal.badRequest("line %d, column %d: not valid YAML or JSON: %s%s"
-                    .formatted(
-                            e.getProblemMark().getLine() + 1,
-                            e.getProblemMark().getColumn() + 1,
-                            e.getProblem(),
-                            e.getProblemMark().getLine() == 0
-                                    ? ". With curl, send a file by --data-binary, since -d drops its line breaks"
-                                    : ""));
+            boolean oneLine = IntStream.range(0, file.length).noneMatch(i -> file[i] == '\n');
+            throw Refusal.badRequest(
+                    "line %d, column %d: not valid YAML or JSON: %s. %s"
+                            .formatted(
+                                    e.getProblemMark().getLine() + 1,
+                                    e.getProblemMark().getColumn() + 1,
+                                    e.getProblem(),
+                                    oneLine
+                                            ? "With curl, send a file by --data-binary, since -d drops its line breaks."
+                                            : "Check this line and the one above: spaces to indent, a plain space after each colon, '#' before a comment."));
         } catch (YAMLException e) {
             throw Refusal.badRequest(
                     e.getCause() instanceof CharacterCodingException

@@ -19,9 +19,7 @@ record Source(int document, @Nullable Node root, Violations violations) {
 
     /** Each step is a key or an index. */
     void refuse(List<Object> steps, String message) {
-        if (!violations.full()) {
-            violations.add(violation(steps, message));
-        }
+        violations.add(violation(steps, message));
     }
 
     Violation violation(List<Object> steps, String message) {

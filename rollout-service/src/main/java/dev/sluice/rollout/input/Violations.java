@@ -11,14 +11,14 @@ public final class Violations {
 
     private final List<Violation> found = new ArrayList<>();
 
-    boolean full() {
-        return found.size() >= MOST;
-    }
-
     /** Keeps the first complaint about a field. Later ones, about it or its parts, would only be its echo. */
     void add(Violation violation) {
         if (found.stream().noneMatch(earlier -> covers(earlier, violation))) {
             found.add(violation);
+        }
+        if (found.size() == MOST) {
+            // Nobody reads further, and looking for the word meant is slow.
+            refuseIfAny(HttpStatus.UNPROCESSABLE_CONTENT);
         }
     }
 

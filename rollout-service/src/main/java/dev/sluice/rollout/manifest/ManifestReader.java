@@ -5,6 +5,7 @@ import dev.sluice.rollout.input.Documents;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.input.Shape;
+import dev.sluice.rollout.input.Spelling;
 import dev.sluice.rollout.input.Violations;
 import dev.sluice.rollout.settings.ClusterDefaults;
 import dev.sluice.rollout.settings.Settings;
@@ -144,7 +145,8 @@ public final class ManifestReader {
         Field kind = document.get("kind");
         Field apiVersion = document.get("apiVersion");
         if (kind.present() && !kind.text().equals("Service")) {
-            kind.refuse("must be 'Service', not " + kind.quoted() + "; apply other kinds with kubectl");
+            boolean slip = Spelling.nearest(kind.text(), List.of("Service")).isPresent();
+            kind.refuse("must be 'Service', not " + kind.quoted() + (slip ? "" : "; apply other kinds with kubectl"));
             return false;
         }
         if (apiVersion.present() && !apiVersion.text().equals(Keys.API_VERSION)) {

@@ -1,0 +1,78 @@
+package dev.sluice.rollout;
+
+import static dev.sluice.rollout.Rig.SERVICES;
+import static dev.sluice.rollout.Rig.manifest;
+import static dev.sluice.rollout.Rig.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class OutageTest {
+    /** A row's xmin is the transaction that last wrote it. */
+    static final String ROW_VERSIONS = """
+            select key || xmin from rollout.services where key = 'default/kept'
+            union all select name || xmin from rollout.revisions where service = 'default/kept'
+            union all select sequence || '/' || xmin from rollout.events where service = 'default/kept' order by 1""";
+
+    final Rig rig = Rig.shared();
+
+    @Test
+    void aRestartForgetsNothingAndWritesNothing() {
+        String body = manifest("kept", "1", "").replace("app:1", "app:1\n          securityContext: {runAsUser: 1000}");
+        rig.put("kept", body);
+        rig.bringUp("kept");
+        var plan = rig.plan("kept", "kept-00001");
+        rig.put("gone", manifest("gone", "1", ""));
+        var gone = rig.plan("gone", "gone-00001");
+        rig.send("DELETE", SERVICES + "/gone", "");
+        String before = rig.service("kept").text() + rig.service("kept/events").text();
+        var rows = rig.database().queryForList(ROW_VERSIONS, String.class);
+
+        rig.stop();
+        // As an autoscaler says that has itself just started, and heard from no activator yet.
+        rig.report(plan, 0, 2);
+        rig.start();
+        soon(() -> assertThat(rig.inStep()).isTrue());
+        assertThat(rig.tombstones).contains("default/gone");
+        soon(() -> assertThat(rig.service("kept/revisions/kept-00001").at("/status/actualReplicas"))
+                .isEqualTo("2"));
+
+        assertThat(rig.put("kept", body).text() + rig.service("kept/events").text())
+                .isEqualTo(before);
+        assertThat(rig.plans.get("default/kept").revisions().get(0).proven()).isTrue();
+        assertThat(rig.database().queryForList(ROW_VERSIONS, String.class))
+                .hasSize(5)
+                .isEqualTo(rows);
+
+        rig.put("gone", manifest("gone", "1", ""));
+        var again = rig.plan("gone", "gone-00001");
+        assertThat(again.version()).isGreaterThan(gone.version());
+        assertThat(again.revisions().get(0).id())
+                .isNotEqualTo(gone.revisions().get(0).id());
+    }
+
+    @Test
+    void withoutPostgresReadsAndTheFeedGoOnAndWritesAreRefused() {
+        rig.put("steady", manifest("steady", "1", ""));
+        var plan = rig.plan("steady", "steady-00001");
+        rig.databaseUp(false);
+        try {
+            var refused = rig.put("steady", manifest("steady", "2", ""));
+            assertThat(refused.status()).isEqualTo(503);
+            assertThat(refused.at("/detail")).contains("database");
+            rig.awaitHealth(503);
+            assertThat(rig.get("/actuator/health/readiness").status()).isEqualTo(200);
+            assertThat(rig.service("steady").at("/metadata/generation")).isEqualTo("1");
+            assertThat(rig.service("steady/events").status()).isEqualTo(200);
+            rig.follow();
+            assertThat(rig.plan("steady", "steady-00001").version()).isEqualTo(plan.version());
+            rig.report(plan, plan.version(), 1);
+        } finally {
+            rig.databaseUp(true);
+            rig.awaitHealth(200);
+        }
+        soon(() -> assertThat(rig.service("steady").condition("Ready")).isEqualTo("True"));
+        assertThat(rig.put("steady", manifest("steady", "2", "")).at("/status/latestCreatedRevisionName"))
+                .isEqualTo("steady-00002");
+    }
+}
