@@ -2,6 +2,7 @@ package dev.sluice.contract.plan;
 
 import dev.sluice.contract.ServiceId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rollout service asks of the autoscaler for one service.
@@ -9,7 +10,17 @@ import java.util.List;
  * @param version rises with every change to this plan, also across restarts and when the service is made again
  * @param revisions every revision that may have pods. The pods of the service's other revisions drain and stop
  * @param splits the service's own hosts, then one split per tag. They name only revisions of this plan
+ * @param walk set while traffic moves between revisions
  */
-public record ServicePlan(ServiceId service, long version, List<RevisionPlan> revisions, List<Split> splits) {
+public record ServicePlan(
+        ServiceId service,
+        long version,
+        List<RevisionPlan> revisions,
+        List<Split> splits,
+        @Nullable Walk walk) {
     public static final String FEED = "/internal/feeds/plans";
+
+    public ServicePlan(ServiceId service, long version, List<RevisionPlan> revisions, List<Split> splits) {
+        this(service, version, revisions, splits, null);
+    }
 }

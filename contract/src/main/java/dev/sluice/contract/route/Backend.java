@@ -23,6 +23,14 @@ public record Backend(
         @Nullable SlotOwner slots,
         @Nullable Fault fault) {
 
-    /** A ready pod. */
-    public record Endpoint(String pod, Address address) {}
+    /**
+     * A ready pod.
+     *
+     * @param warming its latency is left out of the outcomes
+     */
+    public record Endpoint(String pod, Address address, boolean warming) {
+        public Endpoint(String pod, Address address) {
+            this(pod, address, false);
+        }
+    }
 }
