@@ -12,6 +12,7 @@ import dev.sluice.contract.plan.Scaling;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.Keys;
 import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.revision.Revision;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -193,6 +194,15 @@ class ManifestTest {
                         Scaling::window,
                         Scaling::scaleDownDelay)
                 .containsExactly(2, 9, 0, 4.0, Duration.ofSeconds(90), Duration.ofMinutes(10));
+    }
+
+    @Test
+    void aClusterMaximumThatComesLaterCapsAnOlderMinimum() {
+        Revision older = new Story()
+                .deploy(1, "autoscaling.knative.dev/min-scale: 5", "")
+                .revision(1);
+        var cluster = new Story(Map.of("autoscaler", Map.of("max-scale", "3")));
+        assertThat(cluster.policies.planner().scaling(older).minScale()).isEqualTo(3);
     }
 
     @Test

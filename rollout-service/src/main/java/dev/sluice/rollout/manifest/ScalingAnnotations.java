@@ -64,13 +64,12 @@ public final class ScalingAnnotations {
         double capacity = burst.number(-1, MOST);
         burst.refuseIf(capacity < 0 && capacity != -1, "must be -1, or at least 0");
 
+        int min = setting("min-scale").whole(0, MOST);
         int max = scaling.maxScale();
         int limit = cluster.get("max-scale-limit").whole(0, MOST);
         annotation("max-scale")
                 .or(setting("min-scale"))
-                .refuseIf(
-                        max > 0 && max < scaling.minScale(),
-                        "min-scale " + scaling.minScale() + " is above max-scale " + max + "; change one");
+                .refuseIf(max > 0 && max < min, "min-scale " + min + " is above max-scale " + max + "; change one");
         setting("max-scale")
                 .refuseIf(
                         limit > 0 && (max == 0 || max > limit),
@@ -82,7 +81,7 @@ public final class ScalingAnnotations {
                         "must be at least 1, since this cluster has turned off allow-zero-initial-scale");
         Field activation = annotation("activation-scale");
         if (activation.present()) {
-            activation.whole(Math.max(2, scaling.minScale()), max == 0 ? MOST : max);
+            activation.whole(Math.max(2, min), max == 0 ? MOST : max);
         }
     }
 
@@ -96,6 +95,10 @@ public final class ScalingAnnotations {
                 ? override.maxScale()
                 : setting("max-scale").whole(0, MOST);
         int ceiling = max == 0 ? MOST : max;
+        if (override == null) {
+            // The cluster's defaults may have changed since these bounds were checked against each other.
+            min = Math.min(min, ceiling);
+        }
         Field utilisation = annotation("target-utilization-percentage")
                 .or(metric == Metric.RPS ? Field.of("70") : cluster.get("container-concurrency-target-percentage"));
         String averaging = annotation("metric-aggregation-algorithm")
