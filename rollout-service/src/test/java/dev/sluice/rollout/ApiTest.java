@@ -151,6 +151,9 @@ class ApiTest {
     void aRevisionsBoundsAreOverriddenAndLiftedWithNoNewRevision() {
         rig.put("scaled", manifest("scaled", "1", ""));
         String scale = SERVICES + "/scaled/revisions/scaled-00001/scale";
+        assertThat(rig.service("scaled/revisions/scaled-00002").status()).isEqualTo(404);
+        assertThat(rig.send("DELETE", scale.replace("00001", "00002"), "").status())
+                .isEqualTo(404);
 
         assertThat(rig.send("PUT", scale, "{\"minScale\": 5, \"maxScale\": 2}").status())
                 .isEqualTo(422);

@@ -3,7 +3,7 @@ package dev.sluice.rollout.api;
 import dev.sluice.rollout.catalog.Catalog;
 import dev.sluice.rollout.catalog.Registrar;
 import dev.sluice.rollout.catalog.Selector;
-import dev.sluice.rollout.manifest.ScaleOverride;
+import dev.sluice.rollout.manifest.ScaleOverrideReader;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.service.Service;
 import java.util.Comparator;
@@ -50,14 +50,15 @@ class RevisionsController {
     @GetMapping(REVISION)
     Mono<Void> get(ServerWebExchange exchange, @PathVariable String revision) {
         var call = new Call(exchange);
-        return call.answer(view(catalog.get(call.service()), revision));
+        return call.answer(view(catalog.getWith(call.service(), revision), revision));
     }
 
     @PutMapping(REVISION + "/scale")
     Mono<Void> override(ServerWebExchange exchange, @PathVariable String revision) {
         var call = new Call(exchange, "dryRun");
         return call.body()
-                .flatMap(body -> registrar.override(call.service(), revision, ScaleOverride.read(body), call.request()))
+                .flatMap(body ->
+                        registrar.override(call.service(), revision, ScaleOverrideReader.read(body), call.request()))
                 .flatMap(service -> call.answer(view(service, revision)));
     }
 

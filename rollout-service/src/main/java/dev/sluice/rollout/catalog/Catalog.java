@@ -47,6 +47,15 @@ public final class Catalog {
         return service;
     }
 
+    /** The service, if it has this revision. */
+    public Service getWith(ServiceId id, String revision) {
+        Service service = get(id);
+        if (!service.revisions().containsKey(revision)) {
+            throw new Refusal(HttpStatus.NOT_FOUND, "Service " + id + " has no revision '" + revision + "'.");
+        }
+        return service;
+    }
+
     public @Nullable Service find(ServiceId id) {
         return services.get(id.toString());
     }

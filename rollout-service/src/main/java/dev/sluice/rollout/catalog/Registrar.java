@@ -113,7 +113,7 @@ public final class Registrar implements AutoCloseable {
     /** Sets a revision's scale override, or lifts it. */
     public Mono<Service> override(ServiceId id, String revision, @Nullable ScaleOverride override, Request request) {
         return run(request, () -> {
-            Service current = catalog.get(id);
+            Service current = catalog.getWith(id, revision);
             Service next = settle(editor(request).override(current, revision, override, planner));
             commit(List.of(new Change(id, current, next)), request);
             return next;

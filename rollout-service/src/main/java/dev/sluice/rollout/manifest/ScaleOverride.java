@@ -2,39 +2,12 @@ package dev.sluice.rollout.manifest;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.rollout.input.Documents;
-import dev.sluice.rollout.input.Field;
-import dev.sluice.rollout.input.Refusal;
-import dev.sluice.rollout.input.Shape;
-import dev.sluice.rollout.input.Violations;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /** Bounds that stand in for a revision's own until they are lifted. One that is absent stays as it was. */
 public record ScaleOverride(
         @Nullable Integer minScale, @Nullable Integer maxScale) {
-    public static ScaleOverride read(byte[] body) {
-        var violations = new Violations();
-        List<Field> documents = Documents.read(body, violations);
-        Field bounds =
-                Shape.conform(documents.size() == 1 ? documents.get(0) : Field.of(Map.of()), ScaleOverride.class);
-        var override = new ScaleOverride(bound(bounds.get("minScale")), bound(bounds.get("maxScale")));
-        violations.refuseIfAny(HttpStatus.UNPROCESSABLE_CONTENT);
-        if (override.minScale == null && override.maxScale == null) {
-            throw new Refusal(
-                    HttpStatus.UNPROCESSABLE_CONTENT,
-                    "Send minScale, maxScale or both, as in {\"minScale\": 3}. DELETE lifts an override.");
-        }
-        return override;
-    }
-
-    private static @Nullable Integer bound(Field field) {
-        return field.present() ? field.whole(0, Integer.MAX_VALUE) : null;
-    }
-
     @Override
     public String toString() {
         return Stream.of(minScale == null ? "" : "minScale " + minScale, maxScale == null ? "" : "maxScale " + maxScale)

@@ -1,7 +1,7 @@
 package dev.sluice.rollout.manifest;
 
-import dev.sluice.rollout.input.Field;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,12 @@ public record Template(
     /** The images of {@code containers} or {@code initContainers}, by container. */
     public Map<String, String> images(String list) {
         Map<String, String> images = new LinkedHashMap<>();
-        Field.of(spec)
-                .get(list)
-                .items()
-                .forEach(container -> images.put(
-                        container.get("name").text(), container.get("image").text()));
+        if (spec.get(list) instanceof List<?> containers) {
+            for (Object each : containers) {
+                Map<?, ?> container = (Map<?, ?>) each;
+                images.put(String.valueOf(container.get("name")), String.valueOf(container.get("image")));
+            }
+        }
         return images;
     }
 

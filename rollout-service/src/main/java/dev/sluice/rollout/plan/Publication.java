@@ -1,12 +1,6 @@
 package dev.sluice.rollout.plan;
 
-import dev.sluice.contract.plan.RevisionPlan;
-import dev.sluice.contract.plan.Split;
-import java.util.List;
 import java.util.function.LongSupplier;
-import org.springframework.util.DigestUtils;
-import tools.jackson.databind.SerializationFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Enough of the last published plan to tell whether the next one differs, also after a restart.
@@ -16,12 +10,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Publication(long version, String revisionsDigest, String splitsDigest, long splitsSince) {
     public static final Publication NONE = new Publication(0, "", "", 0);
 
-    private static final JsonMapper CANONICAL = JsonMapper.builder()
-            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-            .build();
-
-    public Publication withSplits(List<Split> splits, LongSupplier versions) {
-        String digest = digest(splits);
+    public Publication withSplits(String digest, LongSupplier versions) {
         if (digest.equals(splitsDigest)) {
             return this;
         }
@@ -29,14 +18,9 @@ public record Publication(long version, String revisionsDigest, String splitsDig
         return new Publication(next, revisionsDigest, digest, next);
     }
 
-    public Publication withRevisions(List<RevisionPlan> revisions, LongSupplier versions) {
-        String digest = digest(revisions);
+    public Publication withRevisions(String digest, LongSupplier versions) {
         return digest.equals(revisionsDigest)
                 ? this
                 : new Publication(versions.getAsLong(), digest, splitsDigest, splitsSince);
-    }
-
-    private static String digest(Object part) {
-        return DigestUtils.md5DigestAsHex(CANONICAL.writeValueAsBytes(part));
     }
 }

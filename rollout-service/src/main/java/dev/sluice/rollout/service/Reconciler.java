@@ -8,6 +8,7 @@ import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.plan.Digest;
 import dev.sluice.rollout.plan.Planner;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.revision.Findings;
@@ -65,7 +66,8 @@ public final class Reconciler {
                 revision -> planner.scaling(revision).minScale() - readyPods(seen.get(revision.name())));
         Route route = service.status().route().toward(intent);
 
-        Publication publication = service.publication().withSplits(hosts.splits(service.manifest(), route), versions);
+        Publication publication =
+                service.publication().withSplits(Digest.of(hosts.splits(service.manifest(), route)), versions);
         // What was applied stays applied: an autoscaler that restarts knows of no activator for a moment.
         boolean applied = (capacity != null && capacity.routedVersion() >= publication.splitsSince())
                 || (publication.splitsSince() == service.publication().splitsSince()
@@ -89,7 +91,7 @@ public final class Reconciler {
         var settled = new Service(
                 service.definition(),
                 new ServiceStatus(latestReady, route, applied, served, conditions),
-                publication.withRevisions(plans(planned, service), versions),
+                publication.withRevisions(Digest.of(plans(planned, service)), versions),
                 revisions,
                 service.events());
         return Chronicle.noteChanges(service, settled, seen.keySet(), expired, now);

@@ -1,7 +1,8 @@
 package dev.sluice.rollout.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.contract.ServiceId;
-import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.revision.Revision;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /**
  * All that is known of one service. It never changes: an edit or an observation makes the next one.
@@ -37,11 +37,7 @@ public record Service(
     }
 
     public Revision revision(String name) {
-        Revision revision = revisions.get(name);
-        if (revision == null) {
-            throw new Refusal(HttpStatus.NOT_FOUND, "Service " + id() + " has no revision '" + name + "'.");
-        }
-        return revision;
+        return requireNonNull(revisions.get(name));
     }
 
     Service with(Revision revision) {
