@@ -30,10 +30,11 @@ public final class WaitingRoom {
 
         boolean tryAdd(int moreRequests, long moreBytes) {
             synchronized (WaitingRoom.this) {
-                boolean fits = (moreRequests == 0 || ownRequests + moreRequests <= mostRequests - requests)
-                        && ownBytes + moreBytes <= mostBytes - bytes;
-                if (fits) {
-                    add(moreRequests, moreBytes);
+                add(moreRequests, moreBytes);
+                boolean fits =
+                        (moreRequests == 0 || ownRequests <= mostRequests - requests) && ownBytes <= mostBytes - bytes;
+                if (!fits) {
+                    add(-moreRequests, -moreBytes);
                 }
                 return fits;
             }

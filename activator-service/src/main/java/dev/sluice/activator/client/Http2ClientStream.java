@@ -6,6 +6,7 @@ import dev.sluice.activator.exchange.Exchange;
 import dev.sluice.activator.exchange.Proxy;
 import dev.sluice.activator.http.Http2;
 import dev.sluice.activator.http.Origin;
+import dev.sluice.activator.net.Clock;
 import dev.sluice.activator.net.Loop;
 import dev.sluice.activator.net.Sockets;
 import io.netty.channel.Channel;
@@ -26,16 +27,21 @@ import io.netty.handler.codec.http2.Http2HeadersFrame;
 import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.Http2StreamFrame;
 import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One request on a client's HTTP/2 connection. */
 final class Http2ClientStream extends ChannelInboundHandlerAdapter implements ClientLeg, Loop.Watcher {
+    /** For a client to take the last of a response, which no request's timeout covers any more. */
+    private static final long LAST_WRITES = Duration.ofSeconds(60).toNanos();
+
     private final Proxy proxy;
     private final Origin origin;
     private final Channel stream;
     private @Nullable Exchange exchange;
     private boolean headRequest;
     private boolean requestEnded;
+    private long answeredAt = -1;
 
     Http2ClientStream(Proxy proxy, Origin origin, Channel stream) {
         this.proxy = proxy;
@@ -91,6 +97,8 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
     public void tick(long now) {
         if (!stream.parent().isActive()) {
             left();
+        } else if (answeredAt >= 0 && now - answeredAt > LAST_WRITES) {
+            abort();
         } else if (exchange != null) {
             exchange.tick(now);
         }
@@ -177,6 +185,7 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
 
     /** RFC 9113, 8.1: a client that is still sending is told to stop, once it has the whole response. */
     private void responseEnded(ChannelFuture written) {
+        answeredAt = Clock.now();
         Sockets.whenDone(
                 written,
                 () -> stream.eventLoop().execute(() -> {

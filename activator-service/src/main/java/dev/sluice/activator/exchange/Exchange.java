@@ -143,8 +143,10 @@ public final class Exchange implements Ticket.Holder {
                             ? timeout.cause().because(timeout.detail() + " " + gate().whyWaiting(ticket()))
                             : timeout);
         } else if (response.hasBegun()) {
-            response.commit();
-            podReadComplete();
+            if (!response.isCommitted()) {
+                response.commit();
+                podReadComplete();
+            }
             if (now - response.headAt() > STREAM_AFTER) {
                 countAsStream();
             }

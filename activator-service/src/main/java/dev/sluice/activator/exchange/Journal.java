@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -65,7 +65,7 @@ public final class Journal implements AutoCloseable {
     private final List<Timer> byStatusClass;
     private final Map<Cause, Counter> errors = new EnumMap<>(Cause.class);
     private final Map<Failure, Counter> retries = new EnumMap<>(Failure.class);
-    private final AtomicLongArray nextWarning = new AtomicLongArray(Cause.values().length);
+    private final Map<Cause, AtomicLong> nextWarnings = new EnumMap<>(Cause.class);
     private final ExecutorService writer;
 
     public Journal(MeterRegistry meters, boolean accessLog) {
@@ -77,6 +77,7 @@ public final class Journal implements AutoCloseable {
                         .register(meters))
                 .toList();
         for (Cause cause : Cause.values()) {
+            nextWarnings.put(cause, new AtomicLong());
             errors.put(cause, meters.counter("sluice.activator.errors", "cause", cause.label()));
         }
         for (Failure failure : Failure.values()) {
@@ -126,11 +127,11 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // An index for this run only.
     private boolean isTimeToWarn(Cause cause) {
         long now = Clock.now();
-        long next = nextWarning.get(cause.ordinal());
-        return now >= next && nextWarning.compareAndSet(cause.ordinal(), next, now + BETWEEN_WARNINGS);
+        AtomicLong nextWarning = requireNonNull(nextWarnings.get(cause));
+        long next = nextWarning.get();
+        return now >= next && nextWarning.compareAndSet(next, now + BETWEEN_WARNINGS);
     }
 
     /** The query stays out, as it often holds secrets. */

@@ -16,14 +16,18 @@ final class Http1Pool {
         this.pod = pod;
     }
 
+    /** One that is too old is closed, so that the new connection replaces it and the app is not left with more. */
     @Nullable
     Http1Connection take(boolean repeatable, long now) {
         while (!idle.isEmpty() && !idle.getFirst().socket().isActive()) {
             idle.removeFirst();
         }
-        return !idle.isEmpty() && pod.keepAlive().allows(idle.getFirst().idleFor(now), repeatable)
-                ? idle.removeFirst()
-                : null;
+        Http1Connection newest = idle.pollFirst();
+        if (newest != null && !pod.keepAlive().allows(newest.idleFor(now), repeatable)) {
+            newest.abort();
+            return null;
+        }
+        return newest;
     }
 
     void put(Http1Connection connection) {

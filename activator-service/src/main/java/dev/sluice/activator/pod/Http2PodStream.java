@@ -3,6 +3,7 @@ package dev.sluice.activator.pod;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.activator.admission.Failure;
+import dev.sluice.activator.http.Http1;
 import dev.sluice.activator.http.Http2;
 import dev.sluice.activator.net.Sockets;
 import io.netty.channel.Channel;
@@ -10,9 +11,11 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.Http2DataFrame;
 import io.netty.handler.codec.http2.Http2Error;
@@ -33,6 +36,8 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
     private Failure ifClosed = Failure.BROKEN;
     private boolean headSeen;
     private boolean requestSent;
+    private boolean headRequest;
+    private boolean bodyOwed;
 
     Http2PodStream(PodLeg.Listener listener) {
         this.listener = listener;
@@ -51,6 +56,7 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
     @Override
     public void head(HttpRequest request, boolean last) {
         requestSent = last;
+        headRequest = request.method().equals(HttpMethod.HEAD);
         ChannelFuture written = stream().write(Http2.toFrame(request, last));
         Sockets.whenDone(written, () -> {
             // Netty would not open the stream, or the headers are larger than the app allows.
@@ -107,13 +113,8 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
         }
         if (message instanceof HttpResponse head) {
             readHead(head, ((Http2HeadersFrame) frame).isEndStream(), to);
-        } else if (headSeen) {
-            endIf(message instanceof LastHttpContent);
-            to.content((HttpContent) message);
         } else {
-            ReferenceCountUtil.release(message);
-            abort();
-            to.malformed();
+            readContent((HttpContent) message, to);
         }
     }
 
@@ -159,7 +160,9 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
 
     private void readHead(HttpResponse head, boolean last, PodLeg.Listener to) {
         int status = head.status().code();
-        if (status < 100 || status > 999 || status == 101) {
+        // Netty checks a body against its declared length, unless there is none of it at all.
+        bodyOwed = !headRequest && !Http1.neverHasBody(head) && HttpUtil.getContentLength(head, 0L) > 0;
+        if (status < 100 || status > 999 || status == 101 || (last && bodyOwed)) {
             abort();
             to.malformed();
         } else if (status < 200) {
@@ -168,6 +171,19 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
             headSeen = true;
             endIf(last);
             to.head(head, last);
+        }
+    }
+
+    private void readContent(HttpContent content, PodLeg.Listener to) {
+        boolean last = content instanceof LastHttpContent;
+        bodyOwed &= !content.content().isReadable();
+        if (!headSeen || (last && bodyOwed)) {
+            content.release();
+            abort();
+            to.malformed();
+        } else {
+            endIf(last);
+            to.content(content);
         }
     }
 

@@ -87,6 +87,9 @@ public final class Routes implements Peers.Listener {
 
     private void follow(Route route) {
         Route before = current.getOrDefault(route.service(), nowhere(route.service()));
+        if (route.equals(before)) {
+            return;
+        }
         Gate gate = gates.computeIfAbsent(route.service(), service -> new Gate(service, shared));
         current.put(route.service(), route);
         peersOf(route).forEach(peers::need);

@@ -1,0 +1,109 @@
+package dev.sluice.activator.rig;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.List;
+
+/** One end of a TCP connection, for saying exactly these bytes. In what is sent, {@code |} stands for CRLF. */
+public final class Wire implements AutoCloseable {
+    private final Socket socket;
+    private final InputStream in;
+
+    Wire(Socket socket) throws IOException {
+        this.socket = socket;
+        socket.setSoTimeout(40_000);
+        socket.setTcpNoDelay(true);
+        in = new BufferedInputStream(socket.getInputStream());
+    }
+
+    public static Wire to(int port) {
+        return io(() -> new Wire(new Socket(InetAddress.getLoopbackAddress(), port)));
+    }
+
+    public Wire send(String text) {
+        return send(text.replace("|", "\r\n").getBytes(ISO_8859_1));
+    }
+
+    public Wire send(byte[] bytes) {
+        return io(() -> {
+            socket.getOutputStream().write(bytes);
+            return this;
+        });
+    }
+
+    public byte[] read(int count) {
+        return io(() -> in.readNBytes(count));
+    }
+
+    public String readUntil(String end) {
+        return io(() -> {
+            var text = new StringBuilder();
+            while (!text.toString().endsWith(end)) {
+                int next = in.read();
+                if (next < 0) {
+                    throw new IOException("Closed after: " + text);
+                }
+                text.append((char) next);
+            }
+            return text.toString();
+        });
+    }
+
+    public String readHead() {
+        return readUntil("\r\n\r\n");
+    }
+
+    /** A response with a length, or without a body. */
+    public Reply readReply() {
+        List<String> lines = readHead().strip().lines().toList();
+        HttpHeaders headers = new DefaultHttpHeaders();
+        lines.stream().skip(1).map(line -> line.split(": ", 2)).forEach(pair -> headers.add(pair[0], pair[1]));
+        String body = new String(read(headers.getInt("content-length", 0)), UTF_8);
+        return new Reply(Integer.parseInt(lines.get(0).split(" ")[1]), headers, body);
+    }
+
+    public String readToClose() {
+        return io(() -> new String(in.readAllBytes(), ISO_8859_1));
+    }
+
+    public void reset() {
+        io(() -> {
+            socket.setSoLinger(true, 0);
+            socket.close();
+            return null;
+        });
+    }
+
+    @Override
+    public void close() {
+        io(() -> {
+            socket.close();
+            return null;
+        });
+    }
+
+    Socket socket() {
+        return socket;
+    }
+
+    interface Io<T> {
+        T run() throws IOException;
+    }
+
+    static <T> T io(Io<T> action) {
+        try {
+            return action.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
