@@ -50,7 +50,8 @@ public final class AdminApi {
     private JsonNode send(HttpRequest.Builder request, String otherwise) throws IOException, InterruptedException {
         HttpResponse<String> response = http.send(request.build(), BodyHandlers.ofString());
         if (response.statusCode() >= 300) {
-            throw new Failure(otherwise + ": " + Problem.explain(response.statusCode(), response.body()));
+            String why = Problem.explain(response.statusCode(), response.body());
+            throw new Failure(otherwise + ":\n" + why.indent(2).stripTrailing());
         }
         return JsonMapper.shared().readTree(response.body());
     }

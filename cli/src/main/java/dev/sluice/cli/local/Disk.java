@@ -31,17 +31,12 @@ final class Disk {
         try {
             filler.fill(draft);
             Files.move(draft, directory, ATOMIC_MOVE);
-        } catch (IOException e) {
-            // Another launcher may have been quicker.
-            if (!Files.exists(directory)) {
-                throw e;
-            }
         } finally {
             deleteTree(draft);
         }
     }
 
-    static void deleteTree(Path root) throws IOException {
+    private static void deleteTree(Path root) throws IOException {
         if (Files.exists(root)) {
             try (Stream<Path> tree = Files.walk(root)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {

@@ -19,18 +19,18 @@ record Installation(Path home) {
     }
 
     Path jar(String module) {
-        Path jar = home.resolve(module).resolve("target").resolve(module + ".jar");
-        if (!Files.exists(jar)) {
-            throw new Failure(jar + " is missing. Build it with `mvn package`.");
-        }
-        return jar;
+        return built(home.resolve(module).resolve("target").resolve(module + ".jar"));
     }
 
-    /** For what can be made again, and serves every data directory. */
-    Path cache() {
-        String chosen = System.getenv("SLUICE_CACHE");
-        return chosen == null
-                ? home.resolve("cli/target/cache")
-                : Path.of(chosen).toAbsolutePath();
+    /** Where the build has unpacked PostgreSQL. */
+    Path postgres() {
+        return built(home.resolve("cli/target/postgres"));
+    }
+
+    private static Path built(Path path) {
+        if (!Files.exists(path)) {
+            throw new Failure(path + " is missing. Build it with `mvn package`.");
+        }
+        return path;
     }
 }

@@ -1,19 +1,15 @@
 package dev.sluice.cli.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.security.auth.module.UnixSystem;
-import dev.sluice.cli.Failure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.tukaani.xz.XZInputStream;
 
-/** The embedded PostgreSQL: its programs, unpacked once for each installation, and its data, made once. */
+/** The embedded PostgreSQL: how its data is made, and how it is run. */
 final class Postgres {
     static final String USER = "sluice";
 
@@ -21,7 +17,7 @@ final class Postgres {
     private final DataDirectory data;
 
     Postgres(Installation installation, DataDirectory data) {
-        this.programs = installation.cache().resolve("postgres-17.5");
+        this.programs = installation.postgres();
         this.data = data;
     }
 
@@ -30,7 +26,6 @@ final class Postgres {
     }
 
     Program prepare(int port) throws IOException, InterruptedException {
-        Disk.makeOnce(programs, Postgres::unpack);
         Disk.makeOnce(data.postgres(), this::initialise);
         List<String> command = command(
                 "postgres",
@@ -41,20 +36,17 @@ final class Postgres {
                 "--unix_socket_directories=",
                 "--fsync=on");
         // Without a locale, macOS's C library starts a thread, and the server then refuses to run.
-        return new Program("postgres", Tier.DATABASE, command, Map.of("LC_ALL", "C"), Map.of("sql", port));
+        var environment = Map.of("LC_ALL", "C", "PG_GRANDPARENT_PID", pidOfKilledServer());
+        return new Program("postgres", Tier.DATABASE, command, environment, Map.of("sql", port));
     }
 
-    private static void unpack(Path into) throws IOException, InterruptedException {
-        String system = System.getProperty("os.name").equals("Linux") ? "linux" : "darwin";
-        String processor = System.getProperty("os.arch").equals("aarch64") ? "arm_64" : "x86_64";
-        try (InputStream archive =
-                Postgres.class.getResourceAsStream("/postgres-" + system + "-" + processor + ".txz")) {
-            if (archive == null) {
-                throw new Failure("this build has no PostgreSQL for %s on %s. Build Sluice on this machine."
-                        .formatted(system, processor));
-            }
-            run("unpack PostgreSQL", List.of("tar", "-xf", "-", "-C", into.toString()), new XZInputStream(archive));
-        }
+    /**
+     * PostgreSQL won't start while any process has the pid in its lock file, be it a zombie or a stranger after a
+     * reboot, unless that is named as its grandparent. It still checks that nothing holds the old shared memory.
+     */
+    private String pidOfKilledServer() throws IOException {
+        Path lock = data.postgres().resolve("postmaster.pid");
+        return Files.exists(lock) ? Files.readString(lock).lines().findFirst().orElse("0") : "0";
     }
 
     private void initialise(Path directory) throws IOException, InterruptedException {
@@ -67,7 +59,7 @@ final class Postgres {
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
                 "--locale=C");
-        run("make the database", initdb, InputStream.nullInputStream());
+        Tool.run("make the database", initdb, InputStream.nullInputStream());
     }
 
     /** PostgreSQL refuses to run as root. In a user namespace of its own, root is nobody and still owns its files. */
@@ -79,21 +71,5 @@ final class Postgres {
         command.add(programs.resolve("bin").resolve(program).toString());
         command.addAll(List.of(arguments));
         return command;
-    }
-
-    private static void run(String purpose, List<String> command, InputStream input)
-            throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String trouble = "";
-        try (OutputStream in = process.getOutputStream()) {
-            input.transferTo(in);
-        } catch (IOException e) {
-            trouble = e.getMessage();
-        }
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) {
-            throw new Failure("can't %s: %s%n%s"
-                    .formatted(purpose, trouble, output.indent(2).stripTrailing()));
-        }
     }
 }

@@ -17,6 +17,26 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
     /** The name of the port on which a service answers for its health. */
     static final String HTTP = "http";
 
+    /** Four JVMs start at once on a laptop's cores, so they skip what they can: early collections, and verifying. */
+    private static final List<String> JVM_OPTIONS = List.of(
+            "-XX:+UseSerialGC",
+            "-Xms192m",
+            "-XX:MetaspaceSize=128m",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Dspring.backgroundpreinitializer.ignore=true");
+
+    /** The optimising compiler competes with start-up for the cores, and only the request path repays it. */
+    private static final List<String> NEVER_OPTIMISE = List.of("-XX:TieredStopAtLevel=1");
+
+    /** Ten times the usual thresholds: more than start-up reaches, and seconds of real load. */
+    private static final List<String> OPTIMISE_WHAT_IS_HOT = List.of(
+            "-XX:Tier4InvocationThreshold=50000",
+            "-XX:Tier4MinInvocationThreshold=6000",
+            "-XX:Tier4CompileThreshold=150000",
+            "-XX:Tier4BackEdgeThreshold=400000");
+
     List<Program> programs() throws IOException {
         List<Program> programs = new ArrayList<>(List.of(gateway(), rollout(), autoscaler()));
         for (int i = 0; i < ports.activators().size(); i++) {
@@ -66,6 +86,8 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
                 .listen("requests", "sluice.activator.port", own.requests())
                 .listen("internal", "sluice.activator.internal-port", own.internal())
                 .listen("peer", "sluice.activator.peer-port", own.peer())
+                .suggest(
+                        "sluice.activator.stop-timeout", Tier.ACTIVATORS.grace().toSeconds() / 2 + "s")
                 .set("sluice.url.autoscaler", Ports.url(ports.autoscaler()))
                 .env("SLUICE_TOKEN_ACTIVATOR", data.activatorToken())
                 .program();
@@ -86,6 +108,7 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
             listen(HTTP, "server.port", port);
             // Spring would also read an application.yaml in the user's directory, which is their own app's.
             suggest("spring.config.location", "classpath:/");
+            suggest("spring.reactor.netty.shutdown-quiet-period", "0s");
         }
 
         Jvm withDatabase() throws IOException {
@@ -122,11 +145,8 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
         Program program() {
             List<String> command = new ArrayList<>();
             command.add(Installation.javaPrograms().resolve("java").toString());
-            command.addAll(List.of("-XX:+UseSerialGC", "-Xms128m", "-XX:+ExitOnOutOfMemoryError"));
-            if (tier != Tier.ACTIVATORS) {
-                // Only the request path repays the optimising compiler, which competes with start-up for the cores.
-                command.add("-XX:TieredStopAtLevel=1");
-            }
+            command.addAll(JVM_OPTIONS);
+            command.addAll(tier == Tier.ACTIVATORS ? OPTIMISE_WHAT_IS_HOT : NEVER_OPTIMISE);
             command.addAll(List.of("-jar", installation.jar(module).toString()));
             settings.forEach((setting, value) -> command.add("--" + setting + "=" + value));
             return new Program(name, tier, command, environment, listeners);

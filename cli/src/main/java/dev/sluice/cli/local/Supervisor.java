@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Supervisor {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration LAST_DATABASE_PAUSE = Duration.ofSeconds(4);
     private static final Duration STEADY = Duration.ofSeconds(20);
 
     /** What the user's shell holds for their own Spring apps must not configure Sluice's. */
@@ -51,10 +52,15 @@ final class Supervisor {
         children.add(new Child(program));
     }
 
-    /** While Sluice starts, a death is a fault in its settings, which no restart would mend. */
+    /**
+     * While Sluice starts, a death is a fault in its settings, which no restart would mend. Only PostgreSQL gets a few
+     * tries, because the workers of one that was killed may still be ending.
+     */
     synchronized void requireAllAlive() throws IOException {
         for (Child child : children) {
-            if (!child.process.isAlive()) {
+            if (child.program.tier() == Tier.DATABASE && child.pause.compareTo(LAST_DATABASE_PAUSE) <= 0) {
+                child.restartIfDead();
+            } else if (!child.process.isAlive()) {
                 throw new Failure("%s exited with code %d while starting. The end of %s:%n%s"
                         .formatted(child.program, child.process.exitValue(), child.log.file(), child.log.tail()));
             }
