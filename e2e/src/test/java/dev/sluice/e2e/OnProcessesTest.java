@@ -1,0 +1,60 @@
+package dev.sluice.e2e;
+
+import dev.sluice.e2e.harness.Processes;
+import dev.sluice.e2e.harness.Sluice;
+import dev.sluice.e2e.scenarios.Churn;
+import dev.sluice.e2e.scenarios.Restarts;
+import dev.sluice.e2e.scenarios.Safety;
+import dev.sluice.e2e.scenarios.Serving;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** Every scenario on processes. They share one Sluice. */
+class OnProcessesTest {
+    @AutoClose
+    static Sluice sluice;
+
+    @BeforeAll
+    static void up() throws IOException {
+        sluice = Sluice.on(new Processes());
+    }
+
+    @Nested
+    class SafetyTest extends Safety {
+        SafetyTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class ServingTest extends Serving {
+        ServingTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class ChurnTest extends Churn {
+        ChurnTest() {
+            super(sluice, Length.SHORT);
+        }
+    }
+
+    @Nested
+    @Tag("long")
+    class FullLengthChurnTest extends Churn {
+        FullLengthChurnTest() {
+            super(sluice, Length.FULL);
+        }
+    }
+
+    @Nested
+    class RestartsTest extends Restarts {
+        RestartsTest() {
+            super(sluice);
+        }
+    }
+}
