@@ -30,6 +30,7 @@ spring:
     # Don't wait for a reverse look-up of a host name that nothing uses.
     inetutils.timeout-seconds: 0
     gateway.server.webflux:
+      filter.json-to-grpc.enabled: false
       httpclient:
         connect-timeout: 2000
         # Until the response's head, so a watch may last.

@@ -52,10 +52,14 @@ public final class Gateway implements AutoCloseable {
             pods.putAll(update.changed());
             pods.keySet().removeAll(update.deleted());
         });
-        patiently().until(follower::isInStep);
     }
 
     public static Gateway start(String... settings) {
+        return launch(settings).inStep();
+    }
+
+    /** Doesn't wait for the feed. */
+    public static Gateway launch(String... settings) {
         var context = SpringApplication.run(
                 GatewayApplication.class, arguments(0, settings).toArray(String[]::new));
         return new Gateway(context.getEnvironment().getProperty("local.server.port", Integer.class), context::close);
@@ -82,7 +86,7 @@ public final class Gateway implements AutoCloseable {
                 jvm.onExit().join();
             });
             gateway.jvm = jvm;
-            return gateway;
+            return gateway.inStep();
         } catch (RuntimeException e) {
             jvm.destroy();
             throw e;
@@ -101,6 +105,10 @@ public final class Gateway implements AutoCloseable {
 
     public static ConditionFactory patiently() {
         return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
+    }
+
+    public boolean isInStep() {
+        return follower.isInStep();
     }
 
     public void kill() {
@@ -174,6 +182,11 @@ public final class Gateway implements AutoCloseable {
     public void close() {
         follower.close();
         shutdown.run();
+    }
+
+    private Gateway inStep() {
+        patiently().until(this::isInStep);
+        return this;
     }
 
     private static List<String> arguments(int port, String... settings) {

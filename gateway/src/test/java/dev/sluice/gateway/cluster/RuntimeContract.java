@@ -130,7 +130,8 @@ public abstract class RuntimeContract {
 
     @Test
     void aWaitingRequestGetsAPodLongBeforeTheProbesNextTurn() {
-        App app = app().env("START_MILLIS", "1000")
+        // A kubelet also probes out of turn in a pod's first moments.
+        App app = app().env("START_MILLIS", "3000")
                 .with("readinessProbe", "{'httpGet': {'path': '/health'}, 'periodSeconds': 3600}");
         Pod pod = start(app);
         awaitLog(pod, "", "listening");

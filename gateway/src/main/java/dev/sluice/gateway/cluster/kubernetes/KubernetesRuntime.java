@@ -1,0 +1,156 @@
+package dev.sluice.gateway.cluster.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.pod.Placement;
+import dev.sluice.contract.pod.PodSetOrder;
+import dev.sluice.gateway.cluster.NoSuchContainer;
+import dev.sluice.gateway.cluster.PodBoard;
+import dev.sluice.gateway.cluster.PodRuntime;
+import dev.sluice.gateway.cluster.RuntimeUnreachable;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.scheduler.Schedulers;
+
+/** Runs pods on Kubernetes. All that it knows is in the cluster, so it can be restarted at any moment. */
+final class KubernetesRuntime implements PodRuntime {
+    private static final Logger log = LoggerFactory.getLogger(KubernetesRuntime.class);
+
+    private final ClusterApi api;
+    private final ClusterWatch watch;
+    private final PodSets podSets;
+    private final PodStarter starter;
+    private final DrainHook.Settings hook;
+    private final Disposable.Composite running = Disposables.composite();
+
+    KubernetesRuntime(ClusterApi api, PodBoard board, DrainHook.Settings hook) {
+        this.api = api;
+        this.hook = hook;
+        watch = new ClusterWatch(api.client, board);
+        podSets = new PodSets(api, watch);
+        starter = new PodStarter(api, watch, podSets, hook.preStop());
+    }
+
+    @Override
+    public void start() {
+        if (hook.preStop() instanceof PreStop.Hook) {
+            running.add(new DrainHook(api, watch).listen(hook));
+        }
+        watch.start();
+        everySecond("podsets", podSets::reconcile);
+        everySecond("deletions", this::followDeletions);
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return watch.trouble();
+    }
+
+    @Override
+    public PodSetOrder.Receipt order(PodSetOrder order) {
+        podSets.note(order);
+        return starter.start(order);
+    }
+
+    @Override
+    public void stop(String namespace, String name, String uid) {
+        Duration grace = watch.pod(namespace, name)
+                .map(pod -> watch.isOnLostNode(pod) ? Duration.ZERO : Deletion.graceOfDrained(pod))
+                .orElse(STOP_GRACE);
+        api.deletePod(namespace, name, uid, grace);
+    }
+
+    @Override
+    public boolean hasEnded(Placement placement) {
+        String[] name = placement.name().split("/");
+        return placement.kind() == Placement.Kind.POD
+                && name.length == 2
+                && api.pod(name[0], name[1])
+                        .map(pod -> watch.isOnLostNode(pod) || ActivatorPods.hasEnded(pod, placement.startedAt()))
+                        .orElse(true);
+    }
+
+    @Override
+    public Optional<String> logs(ServiceId service, String name, @Nullable String container, int tailLines) {
+        return watch.pod(service.namespace(), name)
+                .filter(pod ->
+                        service.name().equals(pod.getMetadata().getLabels().get(Marks.SERVICE)))
+                .map(pod -> {
+                    String chosen = container == null ? Marks.annotation(pod, Marks.SERVING_CONTAINER) : container;
+                    List<String> all =
+                            PodReading.containers(pod).map(Container::getName).toList();
+                    if (!all.contains(chosen)) {
+                        throw new NoSuchContainer(name, chosen, all);
+                    }
+                    return tail(pod, chosen, tailLines);
+                });
+    }
+
+    @Override
+    public void close() {
+        running.dispose();
+        watch.close();
+    }
+
+    private String tail(Pod pod, String container, int lines) {
+        try {
+            String text = api.call(client -> client.pods()
+                    .resource(pod)
+                    .inContainer(container)
+                    .limitBytes(LOG_BYTES)
+                    .tailingLines(lines)
+                    .withReadyWaitTimeout(0)
+                    .getLog());
+            // Kubernetes cuts a long answer at its end, which is the part that matters.
+            return lines > 1 && text.getBytes(UTF_8).length >= LOG_BYTES ? tail(pod, container, lines / 2) : text;
+        } catch (ClusterApi.Refusal refusal) {
+            boolean notStartedOrGone = refusal.status == 400 || refusal.status == 404;
+            if (notStartedOrGone) {
+                return "";
+            }
+            throw new RuntimeUnreachable("Kubernetes refuses the log: " + refusal.getMessage(), refusal);
+        }
+    }
+
+    /** A deletion changes with time alone, so no event tells of it. */
+    private void followDeletions(Instant now) {
+        watch.readAll(watch.pods().stream().filter(Pod::isMarkedForDeletion));
+        for (Pod pod : watch.pods()) {
+            if (Deletion.of(pod).filter(deletion -> deletion.isOverdue(now)).isPresent()) {
+                var meta = pod.getMetadata();
+                log.warn(
+                        "Removing pod {}/{}, which has drained but outlasts SIGTERM",
+                        meta.getNamespace(),
+                        meta.getName());
+                api.deletePod(meta.getNamespace(), meta.getName(), meta.getUid(), Duration.ZERO);
+            }
+        }
+    }
+
+    private void everySecond(String name, Consumer<Instant> chore) {
+        var thread = Schedulers.newBoundedElastic(1, 1, name, 60, true);
+        Runnable guarded = () -> {
+            try {
+                if (watch.trouble().isEmpty()) {
+                    chore.accept(Instant.now());
+                }
+            } catch (RuntimeException e) {
+                log.warn("Could not keep up with {}: {}", name, e.toString());
+            }
+        };
+        thread.schedulePeriodically(guarded, 1, 1, TimeUnit.SECONDS);
+        running.add(thread);
+    }
+}

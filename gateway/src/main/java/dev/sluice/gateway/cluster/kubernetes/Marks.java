@@ -1,0 +1,49 @@
+package dev.sluice.gateway.cluster.kubernetes;
+
+import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.ServiceId;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import java.util.Optional;
+
+/** The labels and annotations from which any gateway can tell all it needs of a pod, with no state of its own. */
+final class Marks {
+    /** Tells Sluice's pods from those of a Knative in the same cluster. */
+    static final String MANAGED = "sluice.dev/managed";
+
+    static final String SERVICE = "serving.knative.dev/service";
+    static final String REVISION = "serving.knative.dev/revision";
+    static final String REVISION_UID = "serving.knative.dev/revisionUID";
+
+    static final String SERVING_CONTAINER = "sluice.dev/serving-container";
+    static final String PORT = "sluice.dev/port";
+    static final String CAVEAT = "sluice.dev/caveat";
+
+    /** The containers whose readiness probe was given no period. */
+    static final String AS_SOON_AS_POSSIBLE = "sluice.dev/ready-as-soon-as-possible";
+
+    private Marks() {}
+
+    static Map<String, String> labels(RevisionId revision) {
+        return Map.of(
+                MANAGED, "true",
+                SERVICE, revision.service().name(),
+                REVISION, revision.name(),
+                REVISION_UID, revision.uid());
+    }
+
+    /** Empty for an object that is not Sluice's. */
+    static Optional<RevisionId> revisionOf(HasMetadata object) {
+        Map<String, String> labels = object.getMetadata().getLabels();
+        String service = labels.get(SERVICE);
+        String name = labels.get(REVISION);
+        String uid = labels.get(REVISION_UID);
+        return !labels.containsKey(MANAGED) || service == null || name == null || uid == null
+                ? Optional.empty()
+                : Optional.of(new RevisionId(new ServiceId(object.getMetadata().getNamespace(), service), name, uid));
+    }
+
+    static String annotation(HasMetadata object, String key) {
+        return object.getMetadata().getAnnotations().getOrDefault(key, "");
+    }
+}

@@ -1,0 +1,325 @@
+package dev.sluice.gateway.cluster.kubernetes;
+
+import static dev.sluice.gateway.Gateway.call;
+import static dev.sluice.gateway.Gateway.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Placement;
+import dev.sluice.contract.pod.Pod;
+import dev.sluice.gateway.Gateway;
+import dev.sluice.gateway.cluster.App;
+import dev.sluice.gateway.cluster.RuntimeContract;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.PodResource;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Against the cluster of KUBECONFIG, which needs the PodSet CRD and the image {@code sluice.test.image}. This machine
+ * must reach pods, and kubelets must reach it at {@code sluice.test.hook-host}.
+ */
+@Tag("cluster")
+class KubernetesRuntimeTest extends RuntimeContract {
+    static final String IMAGE = System.getProperty("sluice.test.image", "dev.local/test-app:1");
+    static final List<String> namespaces = new ArrayList<>();
+
+    static KubernetesClient cluster;
+    static Gateway gateway;
+    static String namespace;
+
+    @BeforeAll
+    static void startGateway() throws Exception {
+        cluster = new KubernetesClientBuilder().build();
+        namespace = newNamespace("privileged");
+        String host = System.getProperty("sluice.test.hook-host", addressTowardsTheCluster());
+        gateway = Gateway.start(
+                "sluice.runtime=kubernetes",
+                "sluice.kubernetes.drain-hook.host=" + host,
+                "sluice.kubernetes.drain-hook.port=" + Gateway.freePort());
+    }
+
+    @AfterAll
+    static void stopGateway() {
+        namespaces.forEach(name -> cluster.namespaces().withName(name).delete());
+        gateway.close();
+        cluster.close();
+    }
+
+    @Override
+    protected Gateway gateway() {
+        return gateway;
+    }
+
+    @Override
+    protected App app() {
+        return appIn(namespace);
+    }
+
+    @Test
+    void aPodSetOwnsThePodsAndShowsTheirScaleForAsLongAsThereAreAny() {
+        App app = app().script(IDLE);
+        Pod pod = start(app);
+        Resource<PodSet> podSet =
+                cluster.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
+
+        var meta = inCluster(pod).get().getMetadata();
+        assertThat(meta.getOwnerReferences()).singleElement().satisfies(owner -> {
+            assertThat(owner.getUid()).isEqualTo(podSet.get().getMetadata().getUid());
+            assertThat(owner.getController()).isTrue();
+        });
+        assertThat(meta.getLabels())
+                .containsEntry("serving.knative.dev/revision", app.revision.name())
+                .containsEntry("team", "shop");
+        assertThat(meta.getAnnotations()).containsEntry("cluster-autoscaler.kubernetes.io/safe-to-evict", "true");
+
+        gateway.order(app.order(4));
+        patiently().untilAsserted(() -> {
+            var scale = podSet.scale();
+            assertThat(scale.getSpec().getReplicas()).isEqualTo(4);
+            assertThat(scale.getStatus().getReplicas()).isEqualTo(1);
+            assertThat(scale.getStatus().getSelector())
+                    .isEqualTo("serving.knative.dev/revisionUID=" + app.revision.uid());
+        });
+
+        gateway.stop(pod);
+        patiently().until(() -> podSet.get() == null);
+        start(app);
+        assertThat(inCluster(pod)
+                        .get()
+                        .getMetadata()
+                        .getOwnerReferences()
+                        .get(0)
+                        .getUid())
+                .isEqualTo(podSet.get().getMetadata().getUid());
+    }
+
+    @Test
+    void aDeletionOfThePodSetThatWasDecidedBeforeAnOrderDoesNothing() {
+        App app = app().script(IDLE);
+        start(app);
+        var podSet = cluster.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
+        PodSet asReadEarlier = podSet.get();
+
+        gateway.order(app.order(2, app.pod + "2"));
+        new ClusterApi(cluster, CircuitBreaker.ofDefaults("late")).deleteUnchanged(asReadEarlier);
+
+        assertThat(podSet.get().isMarkedForDeletion()).isFalse();
+    }
+
+    @Test
+    void anEvictedPodServesOnBehindTheHookUntilItIsStopped() {
+        App app = app();
+        Pod pod = startReady(app);
+        patiently().until(() -> inCluster(pod).isReady());
+
+        assertThat(inCluster(pod).evict()).isTrue();
+
+        Pod evicted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
+        assertThat(evicted.endsAt()).isAfter(Instant.now().plus(Duration.ofMinutes(9)));
+        assertThat(call(pod, "/?sleep=6000").statusCode()).isEqualTo(200);
+        assertThat(gateway.pod(app.pod).ready()).isTrue();
+
+        gateway.stop(pod);
+        gateway.awaitPod(app.pod, state -> !state.ready());
+        gateway.awaitGone(app.pod);
+    }
+
+    @Test
+    void theHookLetsGoWhenTheGraceIsNearlyOver() {
+        App app = app().script("trap 'echo signalled' TERM; while true; do sleep 1 & wait; done")
+                .with("readinessProbe", ALWAYS_READY);
+        Pod pod = startReady(app);
+
+        inCluster(pod).withGracePeriod(9).delete();
+
+        Pod deleted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
+        awaitLog(pod, "", "signalled");
+        assertThat(Instant.now()).isAfter(deleted.endsAt());
+        gateway.awaitGone(app.pod);
+    }
+
+    @Test
+    void anEvictedPodThatIgnoresSigtermStillGoesOnceItIsStopped() {
+        App app = app().script("while true; do echo tick; sleep 1; done # deaf").with("readinessProbe", ALWAYS_READY);
+        Pod pod = startReady(app);
+        inCluster(pod).evict();
+        // By then the kubelet is in the hook, with the long grace in hand.
+        long ticks = gateway.logs(pod, "").body().lines().count();
+        patiently().until(() -> gateway.logs(pod, "").body().lines().count() > ticks + 3);
+
+        gateway.stop(pod);
+
+        gateway.awaitGone(app.pod);
+    }
+
+    @Test
+    void whereTheNamespaceRefusesTheHookThePodSleepsAndSaysSo() {
+        App app = appIn(newNamespace("baseline"));
+        Pod pod = startReady(app);
+        patiently().until(() -> inCluster(pod).isReady());
+        assertThat(pod.caveat()).contains("no drain hook", app.revision.namespace(), "10s");
+
+        inCluster(pod).delete();
+
+        Pod deleted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
+        assertThat(deleted.endsAt()).isBefore(Instant.now().plus(PreStop.Sleep.LENGTH));
+        assertThat(call(pod, "/?sleep=2000").statusCode()).isEqualTo(200);
+        gateway.awaitGone(app.pod);
+        assertThat(Instant.now()).isAfter(deleted.endsAt());
+    }
+
+    @Test
+    void aQuotaRefusesThePodsBeyondItInItsOwnWords() {
+        String small = newNamespace("privileged");
+        create("{apiVersion: v1, kind: ResourceQuota, metadata: {name: small, namespace: %s}, spec: {hard: {pods: 1}}}"
+                .formatted(small));
+        var quota = cluster.resourceQuotas().inNamespace(small).withName("small");
+        patiently()
+                .ignoreExceptions()
+                .until(() -> !quota.get().getStatus().getUsed().isEmpty());
+        App app = appIn(small).script(IDLE);
+
+        for (int repeat = 0; repeat < 2; repeat++) {
+            var receipt = gateway.order(app.order(2, app.pod, app.pod + "2"));
+
+            assertThat(receipt.started()).containsExactly(app.pod);
+            assertThat(receipt.refusal().kind()).isEqualTo(Fault.Kind.REFUSED);
+            assertThat(receipt.refusal().message()).contains("exceeded quota: small");
+        }
+    }
+
+    @Test
+    void aMissingNamespaceIsARefusal() {
+        var receipt = gateway.order(appIn(namespace + "-missing").order());
+
+        assertThat(receipt.refusal().message()).contains(namespace + "-missing", "not found");
+    }
+
+    @Test
+    void whatKeepsAPodFromStartingIsToldByKind() {
+        Fault huge = faultOf(app().with("resources", "{'requests': {'cpu': '5000'}}"));
+        Fault unpullable = faultOf(app().with("image", "'dev.local/no-such-image:1'"));
+        Fault secretless = faultOf(app().with("envFrom", "[{'secretRef': {'name': 'database'}}]"));
+
+        assertThat(huge.kind()).isEqualTo(Fault.Kind.UNSCHEDULABLE);
+        assertThat(huge.message()).contains("Insufficient cpu");
+        assertThat(unpullable.kind()).isEqualTo(Fault.Kind.PULL);
+        assertThat(unpullable.message()).contains("no-such-image");
+        assertThat(secretless.kind()).isEqualTo(Fault.Kind.CONFIG);
+        assertThat(secretless.message()).contains("database");
+    }
+
+    @Test
+    void aReadinessGateHoldsBackAPodThatARequestWaitsFor() {
+        App app = app().awaited().withPod("readinessGates", "[{'conditionType': 'example.com/registered'}]");
+        Pod pod = start(app);
+        patiently()
+                .ignoreExceptions()
+                .until(() -> inCluster(pod)
+                        .get()
+                        .getStatus()
+                        .getContainerStatuses()
+                        .get(0)
+                        .getReady());
+        assertThat(gateway.history(app.pod)).noneMatch(Pod::ready);
+
+        inCluster(pod).patchReadinessGateStatus(Map.of("example.com/registered", true));
+
+        gateway.awaitPod(app.pod, Pod::ready);
+    }
+
+    /** The node has no kubelet, and is given the condition that the node controller gives a silent one. */
+    @Test
+    void aPodOnALostNodeIsLostAndIsRemovedWithoutItsKubelet() {
+        String name = namespace + "-node";
+        create("{apiVersion: v1, kind: Node, metadata: {name: %s}, spec: {unschedulable: true}}".formatted(name));
+        var node = cluster.nodes().withName(name);
+        try {
+            App app = app().withPod("nodeName", "'" + name + "'");
+            Pod pod = start(app);
+            var asActivator = new Placement(Placement.Kind.POD, pod.key(), Instant.now());
+            assertThat(pod.lost()).isFalse();
+            assertThat(gateway.hasEnded(asActivator)).isFalse();
+
+            node.subresource("status")
+                    .patch(
+                            PatchContext.of(PatchType.JSON_MERGE),
+                            "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"Unknown\"}]}}");
+
+            gateway.awaitPod(app.pod, Pod::lost);
+            assertThat(gateway.hasEnded(asActivator)).isTrue();
+            gateway.stop(pod);
+            assertThat(inCluster(pod).get()).isNull();
+        } finally {
+            node.delete();
+        }
+    }
+
+    @Test
+    void anActivatorHasEndedOnceItsContainerHasExited() {
+        App app = app();
+        Pod pod = startReady(app);
+        var first = new Placement(Placement.Kind.POD, pod.key(), Instant.now());
+        assertThat(gateway.hasEnded(first)).isFalse();
+
+        call(pod, "/?sleep=1000");
+        assertThatException().isThrownBy(() -> call(pod, "/exit"));
+        gateway.awaitPod(app.pod, state -> state.restarts() == 1);
+
+        assertThat(gateway.hasEnded(first)).isTrue();
+        assertThat(gateway.hasEnded(new Placement(Placement.Kind.POD, namespace + "/gone", Instant.now())))
+                .isTrue();
+    }
+
+    static App appIn(String namespace) {
+        return new App(namespace, IMAGE, List.of());
+    }
+
+    static PodResource inCluster(Pod pod) {
+        return cluster.pods().inNamespace(pod.revision().namespace()).withName(pod.name());
+    }
+
+    static String newNamespace(String podSecurity) {
+        String name = "sluice-test-" + UUID.randomUUID().toString().substring(0, 8);
+        create(
+                "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {pod-security.kubernetes.io/enforce: %s}}}"
+                        .formatted(name, podSecurity));
+        namespaces.add(name);
+        patiently()
+                .until(() -> cluster.serviceAccounts()
+                                .inNamespace(name)
+                                .withName("default")
+                                .get()
+                        != null);
+        return name;
+    }
+
+    static void create(String yaml) {
+        cluster.resource("---\n" + yaml).create();
+    }
+
+    /** Connecting a datagram socket picks the route and sends nothing. */
+    static String addressTowardsTheCluster() throws Exception {
+        try (var socket = new DatagramSocket()) {
+            socket.connect(InetAddress.getAllByName(cluster.getMasterUrl().getHost())[0], 443);
+            return socket.getLocalAddress().getHostAddress();
+        }
+    }
+}
