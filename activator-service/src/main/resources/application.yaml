@@ -1,6 +1,7 @@
 spring:
   application.name: activator
   config.import: classpath:sluice-defaults.yaml
+  reactor.netty.shutdown-quiet-period: 0s
 
 # Health and metrics only. Requests come to sluice.activator.port.
 server.port: 8090

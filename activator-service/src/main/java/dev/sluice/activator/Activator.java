@@ -8,6 +8,7 @@ import dev.sluice.activator.client.Listeners;
 import dev.sluice.activator.exchange.Journal;
 import dev.sluice.activator.exchange.Proxy;
 import dev.sluice.activator.net.Loops;
+import dev.sluice.activator.net.Sockets;
 import dev.sluice.activator.peer.Peers;
 import dev.sluice.activator.report.Identity;
 import dev.sluice.activator.report.Reporter;
@@ -82,7 +83,9 @@ public final class Activator implements SmartLifecycle {
     public void start() {
         int peerPort;
         try {
-            listeners.checkFree(settings.address(), settings.port(), settings.internalPort());
+            // A taken port would otherwise show only once the routes have come.
+            Sockets.checkFree(settings.address(), settings.port());
+            Sockets.checkFree(settings.address(), settings.internalPort());
             peerPort = peers.listen(settings.address(), settings.peerPort(), routes);
         } catch (RuntimeException e) {
             loops.close();

@@ -2,6 +2,7 @@ package dev.sluice.activator.admission;
 
 import dev.sluice.activator.slots.Holdings;
 import dev.sluice.activator.slots.Slots;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.route.Backend;
@@ -186,7 +187,8 @@ final class Lane {
                 waiting.size(),
                 streams,
                 pods.inFlight(),
-                failing);
+                failing,
+                Outcomes.NONE);
     }
 
     boolean isEmpty() {

@@ -47,10 +47,6 @@ public final class PodState {
         return health.hasVanished();
     }
 
-    Backend.Endpoint endpoint() {
-        return endpoint;
-    }
-
     void setRouted(boolean routed) {
         this.routed = routed;
     }

@@ -1,5 +1,6 @@
 package dev.sluice.activator.admission;
 
+import dev.sluice.contract.pod.Address;
 import dev.sluice.contract.route.Backend;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A revision's pods: those that are routed, and those that no longer are but still have requests. */
 final class Roster {
-    private final Map<Backend.Endpoint, PodState> known = new HashMap<>();
+    /** A pod that comes back at another address is another process. Nothing else about it starts it afresh. */
+    private record Key(String pod, Address address) {}
+
+    private final Map<Key, PodState> known = new HashMap<>();
     private List<PodState> routed = List.of();
 
     List<PodState> routed() {
@@ -21,7 +25,8 @@ final class Roster {
 
     void route(List<Backend.Endpoint> endpoints, Function<Backend.Endpoint, PodState> newPod) {
         routed = endpoints.stream()
-                .map(endpoint -> known.computeIfAbsent(endpoint, newPod))
+                .map(endpoint -> known.computeIfAbsent(
+                        new Key(endpoint.pod(), endpoint.address()), key -> newPod.apply(endpoint)))
                 .toList();
         Set<PodState> kept = new HashSet<>(routed);
         known.values().forEach(pod -> pod.setRouted(kept.contains(pod)));
@@ -30,7 +35,7 @@ final class Roster {
 
     /** True if this was an unrouted pod with nothing left in flight. */
     boolean forgetIfDrained(PodState pod) {
-        return isDrained(pod) && known.remove(pod.endpoint(), pod);
+        return isDrained(pod) && known.remove(new Key(pod.name(), pod.address()), pod);
     }
 
     @Nullable

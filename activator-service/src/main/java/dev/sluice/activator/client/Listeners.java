@@ -49,17 +49,11 @@ public final class Listeners {
         Gauge.builder("sluice.activator.connections", clients::size).register(meters);
     }
 
-    /** Fails the start for a taken port, which would otherwise show only once the routes have come. */
-    public void checkFree(String address, int... ports) {
-        for (int port : ports) {
-            Sockets.listen(loops.group(), address, port, Sockets::close).close().syncUninterruptibly();
-        }
-    }
-
     public Ports open(String address, int port, int internalPort) {
-        Channel outer = Sockets.listen(loops.group(), address, port, client -> accept(client, false));
+        Channel outer = Sockets.listen(loops.acceptor(), loops.group(), address, port, client -> accept(client, false));
         try {
-            Channel inner = Sockets.listen(loops.group(), address, internalPort, client -> accept(client, true));
+            Channel inner = Sockets.listen(
+                    loops.acceptor(), loops.group(), address, internalPort, client -> accept(client, true));
             sockets = List.of(outer, inner);
             return new Ports(Sockets.portOf(outer), Sockets.portOf(inner));
         } catch (RuntimeException e) {

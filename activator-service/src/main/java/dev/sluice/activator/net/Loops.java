@@ -16,14 +16,12 @@ import java.util.List;
 public final class Loops implements AutoCloseable {
     static final boolean EPOLL = Epoll.isAvailable();
 
+    private final EventLoopGroup acceptor = group(1, "acceptor");
     private final EventLoopGroup group;
     private final List<Loop> loops = new ArrayList<>();
 
     public Loops(int threads) {
-        group = new MultiThreadIoEventLoopGroup(
-                threads,
-                new DefaultThreadFactory("requests"),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        group = group(threads, "requests");
         group.forEach(events -> loops.add(new Loop((EventLoop) events)));
     }
 
@@ -40,13 +38,29 @@ public final class Loops implements AutoCloseable {
         return group;
     }
 
+    /**
+     * Closing a listener resets the connections in its queue. A thread that only accepts is never behind, and empties the
+     * queue just before it closes.
+     */
+    public EventLoopGroup acceptor() {
+        return acceptor;
+    }
+
     @Override
     public void close() {
+        acceptor.shutdownGracefully(0, 5, SECONDS).syncUninterruptibly();
         group.shutdownGracefully(0, 5, SECONDS).syncUninterruptibly();
     }
 
     @Override
     public String toString() {
         return loops.size() + (EPOLL ? " epoll" : " NIO") + " loops";
+    }
+
+    private static EventLoopGroup group(int threads, String name) {
+        return new MultiThreadIoEventLoopGroup(
+                threads,
+                new DefaultThreadFactory(name),
+                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 }

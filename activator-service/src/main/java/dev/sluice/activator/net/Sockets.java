@@ -15,6 +15,7 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
@@ -31,6 +32,7 @@ import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,19 +47,30 @@ public final class Sockets {
 
     private Sockets() {}
 
-    public static Channel listen(EventLoopGroup loops, String address, int port, Consumer<Channel> setUp) {
+    /** Binds without listening, so that no client is accepted only to be dropped. */
+    public static void checkFree(String address, int port) {
+        try (var socket = new Socket()) {
+            socket.setReuseAddress(true);
+            socket.bind(new InetSocketAddress(address, port));
+        } catch (IOException e) {
+            throw cannotListen(address, port, e);
+        }
+    }
+
+    public static Channel listen(
+            EventLoopGroup acceptor, EventLoopGroup loops, String address, int port, Consumer<Channel> setUp) {
         ChannelFuture bound = new ServerBootstrap()
-                .group(loops)
+                .group(acceptor, loops)
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(NetUtil.SOMAXCONN))
                 .channel(Loops.EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childHandler(initializer(setUp))
                 .bind(address, port)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw new IllegalStateException(
-                    "Can't listen on " + address + ":" + port + ": "
-                            + bound.cause().getMessage(),
-                    bound.cause());
+            throw cannotListen(address, port, bound.cause());
         }
         return bound.channel();
     }
@@ -148,6 +161,10 @@ public final class Sockets {
 
     public static void whenDone(Future<?> future, Runnable action) {
         var unused = future.addListener(done -> action.run());
+    }
+
+    private static IllegalStateException cannotListen(String address, int port, Throwable cause) {
+        return new IllegalStateException("Can't listen on " + address + ":" + port + ": " + cause.getMessage(), cause);
     }
 
     /** Never asks DNS, which would block the loop. */

@@ -45,6 +45,7 @@ public final class Peers implements Outbox {
         Map<String, Channel> incoming = new HashMap<>();
         return Sockets.portOf(Sockets.listen(
                 loop,
+                loop,
                 address,
                 port,
                 channel -> PeerWire.frame(channel, new IncomingLink(self, wire, incoming, listener))));

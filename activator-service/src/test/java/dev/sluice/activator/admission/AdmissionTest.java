@@ -191,6 +191,18 @@ class AdmissionTest {
     }
 
     @Test
+    void aPodThatStopsWarmingIsStillTheSamePod() {
+        var shop = Revision.named("shop-1").softLimit(1);
+        var warm = Revision.pod(1);
+        follow(shop.on(new Backend.Endpoint(warm.pod(), warm.address(), true)).alone());
+        activator.request("shop");
+
+        follow(shop.on(warm).alone());
+
+        assertThat(activator.request("shop").pod).isNull();
+    }
+
+    @Test
     void busyTimeCountsRequestsThatHaveNotEnded() {
         follow(Revision.named("shop-1").on(Revision.pod(1)).alone());
         activator.request("shop");

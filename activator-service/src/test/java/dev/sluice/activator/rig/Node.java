@@ -7,6 +7,7 @@ import dev.sluice.contract.feed.FeedFollower;
 import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.link.Neighbour;
 import dev.sluice.contract.load.ActivatorReport;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.route.Route;
@@ -124,7 +125,7 @@ public final class Node {
         return lastReport().loads().stream()
                 .filter(load -> load.revision().name().equals(revision))
                 .findFirst()
-                .orElse(new RevisionLoad(null, 0, 0, 0, 0, 0, List.of(), 0, 0, Map.of(), List.of()));
+                .orElse(new RevisionLoad(null, 0, 0, 0, 0, 0, List.of(), 0, 0, Map.of(), List.of(), Outcomes.NONE));
     }
 
     /** A count, summed over all reports. */
