@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
@@ -54,6 +55,11 @@ final class Machine {
                 },
                 delay.toNanos(),
                 TimeUnit.NANOSECONDS);
+    }
+
+    /** Returns once the task is done. */
+    void run(Runnable task) {
+        call(Executors.callable(task));
     }
 
     <T> T call(Callable<T> task) {

@@ -48,6 +48,8 @@ final class ProcessPod {
     void stop() {
         if (stoppedAt == null) {
             stoppedAt = Instant.now();
+            // Recorded before any signal, so that no later gateway calls a signalled pod ready.
+            onChange.accept(this);
             containers.forEach(ProcessContainer::stop);
             advance();
         }

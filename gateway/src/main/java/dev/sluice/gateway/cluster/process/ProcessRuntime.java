@@ -89,7 +89,7 @@ final class ProcessRuntime implements PodRuntime {
     public void stop(String namespace, String name, String uid) {
         ProcessPod pod = pods.get(namespace + "/" + name);
         if (pod != null && pod.identity.uid().equals(uid)) {
-            machine.soon(pod::stop);
+            machine.run(pod::stop);
         }
     }
 
@@ -114,10 +114,7 @@ final class ProcessRuntime implements PodRuntime {
     @Override
     public void close() {
         closing = true;
-        machine.call(() -> {
-            List.copyOf(pods.values()).forEach(ProcessPod::stop);
-            return true;
-        });
+        machine.run(() -> List.copyOf(pods.values()).forEach(ProcessPod::stop));
         Instant limit = Instant.now().plus(STOP_GRACE.multipliedBy(2));
         while (!pods.isEmpty() && Instant.now().isBefore(limit)) {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
