@@ -5,6 +5,7 @@ import static dev.sluice.gateway.Gateway.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.Gateway;
 import java.time.Duration;
@@ -203,5 +204,21 @@ public abstract class RuntimeContract {
         assertThat(gateway().awaitPod(app.pod, state -> state.endsAt() != null).ready())
                 .isFalse();
         gateway().awaitGone(app.pod);
+    }
+
+    @Test
+    void anActivatorOnThisMachineHasEndedOnlyOnceItsOwnProcessIsGone() throws Exception {
+        Process activator = new ProcessBuilder("sleep", "600").start();
+        String pid = Long.toString(activator.pid());
+        var placement = new Placement(Placement.Kind.PROCESS, pid, Instant.now());
+        var earlierHolderOfThePid =
+                new Placement(Placement.Kind.PROCESS, pid, Instant.now().minusSeconds(60));
+        try {
+            assertThat(gateway().hasEnded(placement)).isFalse();
+            assertThat(gateway().hasEnded(earlierHolderOfThePid)).isTrue();
+        } finally {
+            activator.destroyForcibly().waitFor();
+        }
+        assertThat(gateway().hasEnded(placement)).isTrue();
     }
 }

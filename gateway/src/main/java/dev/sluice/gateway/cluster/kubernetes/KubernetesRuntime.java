@@ -9,6 +9,7 @@ import dev.sluice.gateway.cluster.NoSuchContainer;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
 import dev.sluice.gateway.cluster.RuntimeUnreachable;
+import dev.sluice.gateway.cluster.process.ProcessId;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -74,9 +75,11 @@ final class KubernetesRuntime implements PodRuntime {
 
     @Override
     public boolean hasEnded(Placement placement) {
+        if (placement.kind() == Placement.Kind.PROCESS) {
+            return ProcessId.hasEnded(placement);
+        }
         String[] name = placement.name().split("/");
-        return placement.kind() == Placement.Kind.POD
-                && name.length == 2
+        return name.length == 2
                 && api.pod(name[0], name[1])
                         .map(pod -> watch.isOnLostNode(pod) || ActivatorPods.hasEnded(pod, placement.startedAt()))
                         .orElse(true);

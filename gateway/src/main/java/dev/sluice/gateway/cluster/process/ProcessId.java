@@ -1,5 +1,6 @@
 package dev.sluice.gateway.cluster.process;
 
+import dev.sluice.contract.pod.Placement;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -9,9 +10,17 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A process, told by its start from any later one with the same pid. */
-record ProcessId(long pid, Instant startedAt) {
+public record ProcessId(long pid, Instant startedAt) {
     /** The kernel counts a start from a boot time in whole seconds, which two readers may round differently. */
     private static final Duration TOLERANCE = Duration.ofSeconds(2);
+
+    /** Whether an activator on this machine has ended. It can run here whichever runtime has the pods. */
+    public static boolean hasEnded(Placement placement) {
+        return placement.name().matches("\\d{1,18}")
+                && new ProcessId(Long.parseLong(placement.name()), placement.startedAt())
+                        .find()
+                        .isEmpty();
+    }
 
     /** The process, if it still runs. */
     Optional<ProcessHandle> find() {

@@ -95,11 +95,7 @@ final class ProcessRuntime implements PodRuntime {
 
     @Override
     public boolean hasEnded(Placement placement) {
-        return placement.kind() == Placement.Kind.PROCESS
-                && placement.name().matches("\\d{1,18}")
-                && new ProcessId(Long.parseLong(placement.name()), placement.startedAt())
-                        .find()
-                        .isEmpty();
+        return placement.kind() == Placement.Kind.PROCESS && ProcessId.hasEnded(placement);
     }
 
     @Override

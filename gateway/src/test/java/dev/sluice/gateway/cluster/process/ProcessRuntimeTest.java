@@ -115,21 +115,9 @@ class ProcessRuntimeTest extends RuntimeContract {
     }
 
     @Test
-    void anActivatorHasEndedOnlyOnceItsOwnProcessIsGone() throws Exception {
-        Process activator = new ProcessBuilder("sleep", "600").start();
-        String pid = Long.toString(activator.pid());
-        var placement = new Placement(Placement.Kind.PROCESS, pid, Instant.now());
-        var earlierHolderOfThePid =
-                new Placement(Placement.Kind.PROCESS, pid, Instant.now().minusSeconds(60));
-        try {
-            assertThat(gateway.hasEnded(placement)).isFalse();
-            assertThat(gateway.hasEnded(earlierHolderOfThePid)).isTrue();
-            assertThat(gateway.hasEnded(new Placement(Placement.Kind.POD, "a/b", Instant.now())))
-                    .isFalse();
-        } finally {
-            activator.destroyForcibly().waitFor();
-        }
-        assertThat(gateway.hasEnded(placement)).isTrue();
+    void nothingIsKnownOfAnActivatorInAPod() {
+        assertThat(gateway.hasEnded(new Placement(Placement.Kind.POD, "a/b", Instant.now())))
+                .isFalse();
     }
 
     @Test
