@@ -17,6 +17,8 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
     /** The name of the port on which a service answers for its health. */
     static final String HTTP = "http";
 
+    private static final String DRAIN_HOOK = "sluice.kubernetes.drain-hook.";
+
     /** Four JVMs start at once on a laptop's cores, so they skip what they can: early collections, and verifying. */
     private static final List<String> JVM_OPTIONS = List.of(
             "-XX:+UseSerialGC",
@@ -75,6 +77,7 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
                 .set("sluice.runtime", options.runtime.name().toLowerCase(Locale.ROOT))
                 .set("sluice.process.directory", data.pods())
                 .suggest("sluice.process.working-directory", Path.of("").toAbsolutePath())
+                .suggest(DRAIN_HOOK + "bind", options.settings.getOrDefault(DRAIN_HOOK + "host", Ports.LOOPBACK))
                 .env("SLUICE_TOKEN_ADMIN", data.adminToken())
                 .env("SLUICE_TOKEN_SERVICE", data.serviceToken())
                 .env("PATH", path)

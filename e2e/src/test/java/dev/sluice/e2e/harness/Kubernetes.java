@@ -51,9 +51,8 @@ public final class Kubernetes implements Platform {
     @Override
     public List<String> launcherArguments() {
         String hook = "--set=sluice.kubernetes.drain-hook.";
-        String address = thisMachine.getHostAddress();
         return List.of(
-                "--runtime=kubernetes", hook + "host=" + address, hook + "bind=" + address, hook + "port=" + hookPort);
+                "--runtime=kubernetes", hook + "host=" + thisMachine.getHostAddress(), hook + "port=" + hookPort);
     }
 
     @Override
