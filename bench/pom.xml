@@ -10,4 +10,8 @@
 
   <artifactId>bench</artifactId>
   <description>Speed and memory, as ratios to a reference in the same run.</description>
+
+  <properties>
+    <start-class>dev.sluice.bench.Stopwatch</start-class>
+  </properties>
 </project>
