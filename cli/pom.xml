@@ -13,8 +13,6 @@
 
   <properties>
     <start-class>dev.sluice.cli.Sluice</start-class>
-    <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
-    <postgres.platform>linux-amd64</postgres.platform>
   </properties>
 
   <dependencies>
@@ -68,43 +66,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>linux-arm</id>
-      <activation>
-        <os>
-          <name>linux</name>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>linux-arm64v8</postgres.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>macos-x86</id>
-      <activation>
-        <os>
-          <name>mac os x</name>
-          <arch>x86_64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>darwin-amd64</postgres.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>macos-arm</id>
-      <activation>
-        <os>
-          <name>mac os x</name>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>darwin-arm64v8</postgres.platform>
-      </properties>
-    </profile>
-  </profiles>
 </project>
