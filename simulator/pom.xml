@@ -21,6 +21,11 @@
       <artifactId>autoscaler-service</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>rollout-service</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

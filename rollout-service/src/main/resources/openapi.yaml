@@ -222,6 +222,137 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/Event"}}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/namespaces/{namespace}/services/{name}/rollouts:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listRollouts
+      summary: List a service's last 20 rollouts
+      responses:
+        "200":
+          description: Newest first. Only the first can be running.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Rollouts"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/rollouts/{command}:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/dryRun"
+    post:
+      operationId: steerRollout
+      summary: Steer the newest rollout. Asking for what is already so changes nothing
+      parameters:
+        - {name: command, in: path, required: true, schema: {enum: [pause, resume, promote, abort, retry]}}
+      responses:
+        "200":
+          description: The rollouts after the command.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Rollouts"}
+        "409": {$ref: "#/components/responses/Problem"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/rollouts/undo:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/dryRun"
+    post:
+      operationId: undoRollout
+      summary: Send all traffic to a kept revision, without editing the spec
+      parameters:
+        - {name: to, in: query, description: The revision. By default the previous one., schema: {type: string}}
+      responses:
+        "200":
+          description: The rollouts after the command.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Rollouts"}
+        "409": {$ref: "#/components/responses/Problem"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/scaling:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: explainScale
+      summary: Say why each revision has the pods that it has
+      responses:
+        "200":
+          description: Each revision's current decision.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Decisions"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/scaling/decisions:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listDecisions
+      summary: List a week of the autoscaler's decisions
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - {name: before, in: query, description: Only decisions with a lower id., schema: {type: integer}}
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Decisions"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/scaling/history:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: getHistory
+      summary: Read demand, pods, rate, errors and latency over time
+      parameters:
+        - {name: range, in: query, description: 'Such as 15m, 6h or 7d.', schema: {type: string, default: 1h}}
+      responses:
+        "200":
+          description: Points by revision, oldest first. Idle steps are left out.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/History"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/pods:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listPods
+      summary: List a service's pods
+      responses:
+        "200":
+          description: The pods of all its revisions.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Pods"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/pods/{pod}:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/pod"
+    delete:
+      operationId: replacePod
+      summary: Drain a pod and replace it
+      responses:
+        "202":
+          description: The pod is leaving.
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/v1/namespaces/{namespace}/services/{name}/pods/{pod}/logs:
     parameters:
       - $ref: "#/components/parameters/namespace"
@@ -446,10 +577,119 @@ components:
         type: {enum: [Normal, Warning]}
         reason:
           enum: [Created, Updated, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
-                 ScaleOverrideLifted]
+                 ScaleOverrideLifted, RolloutStarted, RolloutStepPassed, RolloutPaused, RolloutResumed, RolloutHalted,
+                 RolloutPromoted, RolloutSucceeded, RolloutRollingBack, RolloutRolledBack, RolloutSuperseded,
+                 RolloutRetried, RolloutUndone]
         revision: {type: string}
         message: {type: string}
         actor: {type: string}
+    Shares:
+      description: Percentages by revision.
+      type: object
+      additionalProperties: {type: integer}
+    Count:
+      type: object
+      properties:
+        bad: {type: integer}
+        all: {type: integer}
+    Rollouts:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              number: {type: integer}
+              phase: {enum: [JUDGING, MOVING, ROLLING_BACK, SUCCEEDED, ROLLED_BACK, SUPERSEDED]}
+              hold: {enum: [NONE, PAUSED, AWAITING_APPROVAL, HALTED]}
+              message: {type: string}
+              waitingFor: {type: string}
+              startedAt: {type: string, format: date-time}
+              endedAt: {type: string, format: date-time}
+              from: {$ref: "#/components/schemas/Shares"}
+              intended: {$ref: "#/components/schemas/Shares"}
+              effective: {$ref: "#/components/schemas/Shares"}
+              canary:
+                type: object
+                properties:
+                  revision: {type: string}
+                  stable: {type: string}
+                  steps: {type: array, items: {type: integer}}
+                  step: {type: integer, description: An index into steps.}
+                  secondsAtStep: {type: integer}
+                  verdict:
+                    type: object
+                    properties:
+                      answer: {enum: [WORSE, WITHIN_MARGIN, NOT_ENOUGH_EVIDENCE]}
+                      doubtful: {type: boolean}
+                      evidence: {type: string}
+                  tests:
+                    description: Under errors, median and tail.
+                    type: object
+                    additionalProperties:
+                      type: object
+                      properties:
+                        canary: {$ref: "#/components/schemas/Count"}
+                        stable: {$ref: "#/components/schemas/Count"}
+                        likelihoodRatio: {type: number}
+    Decisions:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [revision, pods, reason, sentence, inputs]
+            properties:
+              id: {type: integer}
+              at: {type: string, format: date-time}
+              revision: {type: string}
+              pods: {type: integer}
+              reason: {type: string}
+              sentence: {type: string}
+              inputs: {type: object, additionalProperties: {type: number}}
+    History:
+      type: object
+      properties:
+        stepSeconds: {type: integer}
+        revisions:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              properties:
+                at: {type: string, format: date-time}
+                demandPods: {type: number}
+                wantedPods: {type: integer}
+                readyPods: {type: integer}
+                waiting: {type: integer}
+                requestsPerSecond: {type: number}
+                errorsPerSecond: {type: number}
+                p50Millis: {type: [number, "null"]}
+                p99Millis: {type: [number, "null"]}
+    Pods:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              revision: {type: string}
+              state: {enum: [STARTING, SERVING, UNREADY, BROKEN, LEAVING, DRAINING, STOPPING]}
+              address: {type: [string, "null"]}
+              inFlight: {type: integer}
+              restarts: {type: integer}
+              createdAt: {type: string, format: date-time}
+              fault:
+                type: [object, "null"]
+                properties:
+                  kind: {enum: [CRASH, PULL, CONFIG, UNSCHEDULABLE, REFUSED, UNSUPPORTED, DEADLINE]}
+                  reason: {type: string}
+                  message: {type: string}
     Page:
       type: object
       required: [items]

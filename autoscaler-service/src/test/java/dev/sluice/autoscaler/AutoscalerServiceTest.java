@@ -11,6 +11,7 @@ import dev.sluice.autoscaler.store.History;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.load.LatencyBuckets;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.PodTemplate;
 import dev.sluice.contract.plan.RequestRules;
@@ -96,8 +97,8 @@ class AutoscalerServiceTest {
         RevisionId revision = plan("busy", 1, 0);
         var latencies = new ArrayList<>(Collections.nCopies(LatencyBuckets.indexOf(20_000), 0L));
         latencies.add(10L);
-        neighbours.loads.set(
-                List.of(new RevisionLoad(revision, 10, 10, 200_000, 200_000, 1, latencies, 0, 0, Map.of(), List.of())));
+        neighbours.loads.set(List.of(new RevisionLoad(
+                revision, 10, 10, 200_000, 200_000, 1, latencies, 0, 0, Map.of(), List.of(), Outcomes.NONE)));
         try {
             for (String range : List.of("15m", "1d", "7d")) {
                 eventually().untilAsserted(() -> {
@@ -201,7 +202,7 @@ class AutoscalerServiceTest {
         var template = new PodTemplate(Map.of(), Map.of(), Map.of(), "user-container", 8080, Map.of());
         var split = new Split(List.of(name), List.of(), List.of(new Split.Share(id.name(), 100)));
         var revision = new RevisionPlan(id, template, scaling, requests, false, ofMinutes(10));
-        neighbours.plans.put(service.toString(), new ServicePlan(service, 1, List.of(revision), List.of(split)));
+        neighbours.plans.put(service.toString(), new ServicePlan(service, 1, List.of(revision), List.of(split), null));
         return id;
     }
 

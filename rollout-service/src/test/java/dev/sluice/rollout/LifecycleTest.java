@@ -42,7 +42,15 @@ class LifecycleTest {
         rig.plan("shop", "shop-00002");
         assertThat(rig.service("shop/events").each("/items", "/reason"))
                 .containsExactly(
-                        "Created", "RevisionReady", "TrafficMoved", "Updated", "RevisionReady", "TrafficMoved");
+                        "Created",
+                        "RevisionReady",
+                        "TrafficMoved",
+                        "Updated",
+                        "RolloutStarted",
+                        "RevisionReady",
+                        "RolloutPromoted",
+                        "RolloutSucceeded",
+                        "TrafficMoved");
 
         assertThat(rig.send("DELETE", SERVICES + "/shop", "").status()).isEqualTo(200);
         soon(() -> assertThat(rig.tombstones).contains("default/shop"));

@@ -12,7 +12,9 @@ import dev.sluice.contract.plan.Scaling;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.Keys;
 import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.progress.Policy;
 import dev.sluice.rollout.revision.Revision;
+import dev.sluice.rollout.walk.MaxSurge;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -79,14 +81,43 @@ class ManifestTest {
         refused(manifest("", "annotations: {" + annotation + "}", APP, ""), complaint);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            sluice.dev/strategy: bluegreen                             | blue-green
+            sluice.dev/canary-steps: '50,10'                           | must rise
+            sluice.dev/canary-steps: '10 20'                           | must be a whole number
+            sluice.dev/step-time: 30                                   | a duration with its unit
+            sluice.dev/pause-at: 30                                    | 30 is not a step
+            sluice.dev/max-surge: -1                                   | at least 0
+            sluice.dev/maxsurge: 1                                     | did you mean 'sluice.dev/max-surge'
+            sluice.dev/strategy: blue-green, sluice.dev/max-surge: 0   | needs room for both sides
+            sluice.dev/sticky-cookie: a, sluice.dev/sticky-header: b   | remove one of the two
+            sluice.dev/sticky-cookie: 'a; Domain=b'                    | must be a name
+            sluice.dev/step-time: 5s, serving.knative.dev/rollout-duration: 60s | remove one of the two
+            """)
+    void aFaultyRolloutSettingIsRefusedByName(String annotations, String complaint) {
+        refused(manifest("annotations: {" + annotations + "}", "", APP, ""), complaint);
+    }
+
+    @Test
+    void rolloutSettingsAreReadAsPeopleWriteThemOverTheClustersDefaults() {
+        var story = new Story(Map.of("rollout", Map.of("on-failure", "halt", "max-surge", "1")));
+        story.apply(manifest(
+                "annotations: {sluice.dev/canary-steps: '10%, 25%, 100%', sluice.dev/max-surge: 25%, serving.knative.dev/rolloutDuration: 380s}",
+                "", APP, ""));
+        Policy policy = story.policies.planner().policy(story.service.manifest());
+
+        assertThat(policy.stepsUpTo(100)).containsExactly(10, 25);
+        assertThat(policy.stepTime()).hasSeconds(190);
+        assertThat(policy.maxSurge()).isEqualTo(new MaxSurge(25, true));
+        assertThat(policy.haltOnFailure()).isTrue();
+    }
+
     @Test
     void aFaultyServiceIsRefusedByName() {
         refused(
                 manifest("annotations: {autoscaling.knative.dev/min-scale: 1}", "", APP, ""),
                 "move it to spec.template");
-        refused(
-                manifest("annotations: {serving.knative.dev/rollout-duration: 60s}", "", APP, ""),
-                "can't be honoured yet");
         refused(manifest("name: other", "", APP, ""), "make them agree");
         refused(manifest("", "name: v1", APP, ""), "must begin with 'shop-'");
         refused(manifest("", "", APP, "{percent: 90}"), "sum to 90");

@@ -19,6 +19,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -235,7 +236,8 @@ final class Rig {
                 plan.revisions().stream()
                         .map(revision ->
                                 new RevisionCapacity(revision.id(), readyPods, readyPods, true, Map.of(), null, null))
-                        .toList()));
+                        .toList(),
+                Story.idle(Instant.now())));
     }
 
     void report(ServiceCapacity seen) {

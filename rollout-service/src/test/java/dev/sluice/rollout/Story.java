@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.capacity.Observation;
 import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.plan.ServicePlan;
@@ -84,11 +85,16 @@ final class Story {
         service = policies.reconciler()
                 .settle(
                         service,
-                        new ServiceCapacity(SHOP, routedVersion, List.copyOf(pods.values())),
+                        new ServiceCapacity(SHOP, routedVersion, List.copyOf(pods.values()), idle(now)),
                         now,
                         () -> ++versions);
         pods.keySet().retainAll(planned());
         return this;
+    }
+
+    /** What an autoscaler says of a service that gets no requests. */
+    static Observation idle(Instant now) {
+        return new Observation(Instant.EPOCH, now, true, Map.of());
     }
 
     ServicePlan plan() {

@@ -13,6 +13,7 @@ import dev.sluice.rollout.traffic.Route;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -182,7 +183,9 @@ class TrafficTest {
                     .as(where)
                     .allMatch(share -> share.percent() > 0 && story.planned().contains(share.revision()));
         }
-        boolean same = plan.splits().equals(before.splits()) && plan.revisions().equals(before.revisions());
+        boolean same = plan.splits().equals(before.splits())
+                && plan.revisions().equals(before.revisions())
+                && Objects.equals(plan.walk(), before.walk());
         assertThat(Long.signum(plan.version() - before.version())).as(where).isEqualTo(same ? 0 : 1);
         if (routed.established()) {
             assertThat(status.route().assignments())

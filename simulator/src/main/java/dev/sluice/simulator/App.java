@@ -13,6 +13,7 @@ public final class App {
     int failsAbove = Integer.MAX_VALUE;
     double sharedRate = Double.POSITIVE_INFINITY;
     double firstAnswerSeconds;
+    double failureShare;
     Fault.@Nullable Kind fault;
 
     private double sharedFreeAt;
@@ -41,6 +42,12 @@ public final class App {
 
     public App failingAbove(int inFlight) {
         failsAbove = inFlight;
+        return this;
+    }
+
+    /** Answers this share of requests with a 500. */
+    public App failing(double share) {
+        failureShare = share;
         return this;
     }
 

@@ -75,7 +75,7 @@ public final class Clients {
     private void send(Runnable whenDone) {
         List<SimulatedActivator> serving =
                 activators.stream().filter(SimulatedActivator::isServing).toList();
-        var request = new Request(time.now(), () -> {
+        var request = new Request(time.now(), random.nextInt(100), () -> {
             count(-1);
             whenDone.run();
         });

@@ -22,10 +22,11 @@ public final class Cluster {
     private final Timeline time;
     private final SplittableRandom random;
     private final Map<String, SimulatedPod> pods = new LinkedHashMap<>();
-    private final Map<RevisionId, App> apps = new HashMap<>();
+    private final Map<String, App> apps = new HashMap<>();
     private BiConsumer<SimulatedPod, Boolean> watcher = (pod, exists) -> {};
     private int quota = Integer.MAX_VALUE;
     private int created;
+    private int refusals;
 
     Cluster(Timeline time) {
         this.time = time;
@@ -39,6 +40,11 @@ public final class Cluster {
     /** How many pods there have been. */
     public int created() {
         return created;
+    }
+
+    /** How often the quota has refused a pod. */
+    public int refusals() {
+        return refusals;
     }
 
     public void setQuota(int mostPods) {
@@ -63,7 +69,7 @@ public final class Cluster {
         boot(pod);
     }
 
-    void install(RevisionId revision, App app) {
+    void install(String revision, App app) {
         apps.put(revision, app);
     }
 
@@ -82,9 +88,10 @@ public final class Cluster {
         for (String name : names) {
             if (!pods.containsKey(name)) {
                 if (pods.size() >= quota) {
+                    refusals++;
                     return new PodSetOrder.Receipt(started, fault(Fault.Kind.REFUSED));
                 }
-                var pod = new SimulatedPod(revision, name, requireNonNull(apps.get(revision)), time, random);
+                var pod = new SimulatedPod(revision, name, requireNonNull(apps.get(revision.name())), time, random);
                 pods.put(name, pod);
                 created++;
                 changed(pod);

@@ -1,7 +1,11 @@
 package dev.sluice.simulator;
 
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.load.LatencyBuckets;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What one activator counts for one revision between two reports. */
 final class Counters {
     private final Map<String, Integer> inFlight = new HashMap<>();
+    private final List<Long> latencies = new ArrayList<>();
     private int allInFlight;
     private double changedAt;
     private double busySeconds;
@@ -17,6 +22,7 @@ final class Counters {
     private long arrived;
     private long completed;
     private long failed;
+    private long failedInPods;
 
     void arrive() {
         arrived++;
@@ -36,13 +42,19 @@ final class Counters {
         inFlight.merge(pod, 1, Integer::sum);
     }
 
-    void leave(String pod, double seconds, boolean served, double now) {
+    void leave(String pod, double seconds, boolean served, boolean warming, double now) {
         integrate(now);
         allInFlight--;
         inFlight.computeIfPresent(pod, (name, count) -> count == 1 ? null : count - 1);
         completed++;
         serviceSeconds += seconds;
         failed += served ? 0 : 1;
+        failedInPods += served ? 0 : 1;
+        if (served && !warming) {
+            int bucket = LatencyBuckets.indexOf((long) (seconds * 1e6));
+            latencies.addAll(Collections.nCopies(Math.max(0, bucket + 1 - latencies.size()), 0L));
+            latencies.set(bucket, latencies.get(bucket) + 1);
+        }
     }
 
     /** Returns the counts, unless there are none, and starts over. */
@@ -63,7 +75,10 @@ final class Counters {
                 waiting,
                 0,
                 Map.copyOf(inFlight),
-                List.of());
+                List.of(),
+                new Outcomes(completed, failedInPods, List.copyOf(latencies)));
+        latencies.clear();
+        failedInPods = 0;
         arrived = 0;
         completed = 0;
         failed = 0;

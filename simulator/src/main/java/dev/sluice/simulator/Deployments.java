@@ -2,77 +2,129 @@ package dev.sluice.simulator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.contract.RevisionId;
-import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.capacity.ServiceCapacity;
-import dev.sluice.contract.plan.RevisionPlan;
-import dev.sluice.contract.plan.ServicePlan;
-import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.pod.Fault;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import dev.sluice.rollout.manifest.ScaleOverride;
+import dev.sluice.rollout.progress.Rollout;
+import dev.sluice.rollout.progress.Steering;
+import dev.sluice.rollout.service.Editor;
+import dev.sluice.rollout.service.Service;
+import dev.sluice.rollout.service.ServiceStatus;
+import dev.sluice.rollout.settings.Policies;
+import dev.sluice.rollout.settings.Settings.Allow;
+import dev.sluice.rollout.status.Condition;
+import dev.sluice.rollout.walk.Shares;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Stands in for the rollout service: the newest revision gets all traffic once it has reached its initial scale. */
+/** The rollout service's production decisions. It can be killed, and comes back with what JSON kept of its status. */
 public final class Deployments {
-    private final World world;
-    private @Nullable Deployed routed;
-    private @Nullable Deployed newest;
-    private @Nullable ServiceCapacity capacity;
-    private int generation;
-    private long version;
+    private static final Policies POLICIES = Policies.of(
+            new dev.sluice.rollout.settings.Settings("example.com", 80, new Allow(false, false, false), Map.of()));
 
-    private record Deployed(RevisionId id, Settings settings) {}
+    private final World world;
+    private @Nullable Service service;
+    private @Nullable ServiceCapacity capacity;
+    private int images;
+    private long versions;
+    private boolean down;
 
     Deployments(World world) {
         this.world = world;
     }
 
-    /** What the status would say of the newest revision. */
+    /** Why the newest revision has no pods, or no more. */
     public @Nullable Fault fault() {
-        RevisionCapacity counted = counted(newest);
-        return counted == null ? null : counted.fault();
+        var findings =
+                service().revision(service().definition().latestCreated()).findings();
+        return findings.failure() != null ? findings.failure() : findings.shortfall();
     }
 
-    /** Publishes changed {@link Settings} without a new revision, as an override does. */
-    public void publish() {
-        List<RevisionPlan> revisions = Stream.of(requireNonNull(routed), requireNonNull(newest))
-                .distinct()
-                .map(deployed -> deployed.settings().plan(deployed.id(), isProven(deployed)))
-                .toList();
-        var split = new Split(
-                List.of(), List.of(), List.of(new Split.Share(routed.id().name(), 100)));
-        world.autoscaler().plan(new ServicePlan(World.SERVICE, ++version, revisions, List.of(split)));
+    public ServiceStatus status() {
+        return service().status();
+    }
+
+    public Condition ready() {
+        return Condition.find(status().conditions(), Condition.READY).orElseThrow();
+    }
+
+    public Shares shares() {
+        return status().route().shares();
+    }
+
+    public Rollout rollout() {
+        return requireNonNull(status().rollouts().last());
+    }
+
+    public boolean isRollingOut() {
+        return status().rollouts().running() != null;
+    }
+
+    /** Applies the manifest with the image that it has. */
+    public void edit(Settings settings) {
+        var submission = POLICIES.reader().readOne(settings.manifest(images), World.SERVICE);
+        settle(editor().apply(service, submission, name -> false));
+    }
+
+    /** Overrides the newest revision's bounds. */
+    public void override(int minScale, int maxScale) {
+        String newest = service().definition().latestCreated();
+        settle(editor().override(service(), newest, new ScaleOverride(minScale, maxScale), POLICIES.planner()));
+    }
+
+    public void steer(Steering.Command command) {
+        settle(editor().steer(service(), command));
+    }
+
+    public void undo(@Nullable String revision) {
+        settle(editor().undo(service(), revision));
+    }
+
+    public void killFor(double seconds) {
+        down = true;
+        world.time().after(seconds, () -> {
+            down = false;
+            Service stored = service();
+            JsonMapper json = JsonMapper.shared();
+            ServiceStatus status = json.readValue(json.writeValueAsString(stored.status()), ServiceStatus.class);
+            settle(new Service(stored.definition(), status, stored.publication(), stored.revisions(), stored.events()));
+        });
     }
 
     void deploy(App app, Settings settings) {
-        String name = "shop-%05d".formatted(++generation);
-        newest = new Deployed(new RevisionId(World.SERVICE, name, name), settings);
-        routed = Objects.requireNonNullElse(routed, newest);
-        world.cluster().install(newest.id(), app);
-        publish();
+        images++;
+        edit(settings);
+        world.cluster().install(service().definition().latestCreated(), app);
     }
 
     void see(ServiceCapacity seen) {
         capacity = seen;
-        if (!Objects.equals(routed, newest) && isProven(newest)) {
-            routed = newest;
-            publish();
+        if (!down) {
+            settle(service());
         }
     }
 
-    private boolean isProven(@Nullable Deployed deployed) {
-        RevisionCapacity counted = counted(deployed);
-        return counted != null && counted.proven();
+    private void settle(Service edited) {
+        Service before = service;
+        Service after = POLICIES.reconciler().settle(edited, capacity, now(), () -> ++versions);
+        service = after;
+        if (before == null || !before.publication().equals(after.publication())) {
+            world.autoscaler().plan(POLICIES.reconciler().plan(after));
+        }
     }
 
-    private @Nullable RevisionCapacity counted(@Nullable Deployed deployed) {
-        return capacity == null || deployed == null
-                ? null
-                : capacity.revisions().stream()
-                        .filter(revision -> revision.id().equals(deployed.id()))
-                        .findFirst()
-                        .orElse(null);
+    private Editor editor() {
+        return new Editor("admin", now(), () -> ++versions);
+    }
+
+    private Instant now() {
+        return world.time().instant().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    private Service service() {
+        return requireNonNull(service);
     }
 }

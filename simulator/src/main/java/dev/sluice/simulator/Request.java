@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** One request, from its arrival to its end. */
 public final class Request {
     final double arrivedAt;
+    final int lot;
     final Runnable whenDone;
     double sentAt = Double.NaN;
     double begunAt = Double.NaN;
@@ -14,8 +15,12 @@ public final class Request {
     @Nullable
     String revision;
 
-    Request(double arrivedAt, Runnable whenDone) {
+    @Nullable
+    String pod;
+
+    Request(double arrivedAt, int lot, Runnable whenDone) {
         this.arrivedAt = arrivedAt;
+        this.lot = lot;
         this.whenDone = whenDone;
     }
 
@@ -29,6 +34,10 @@ public final class Request {
 
     public @Nullable String revision() {
         return revision;
+    }
+
+    public @Nullable String pod() {
+        return pod;
     }
 
     public double seconds() {

@@ -65,12 +65,16 @@ final class Rules {
     private void check(ScaleDecision decision, @Nullable ScaleDecision before, Scaling scaling) {
         require(decision.sentence().startsWith(decision.pods() + " pod"), "no reason: " + decision);
         require(scaling.maxScale() == 0 || decision.pods() <= scaling.maxScale(), "above max-scale: " + decision);
-        if (decision.reason() == Reason.BROKEN || (before != null && before.reason() == Reason.BROKEN)) {
+        if (beatsFloors(decision) || (before != null && beatsFloors(before))) {
             return;
         }
         require(decision.pods() >= scaling.minScale(), "below min-scale: " + decision);
         require(decision.pods() > 0 || decision.inputs().waiting() == 0, "no pod for a request: " + decision);
         require(before == null || decision.pods() >= before.pods() || !isAnySilent(), "fell in silence: " + decision);
+    }
+
+    private static boolean beatsFloors(ScaleDecision decision) {
+        return decision.reason() == Reason.BROKEN || decision.reason() == Reason.SURGE_BUDGET;
     }
 
     private boolean isAnySilent() {

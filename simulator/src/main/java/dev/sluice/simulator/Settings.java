@@ -1,107 +1,98 @@
 package dev.sluice.simulator;
 
-import static java.time.Duration.ofSeconds;
-
-import dev.sluice.contract.RevisionId;
-import dev.sluice.contract.plan.PodTemplate;
-import dev.sluice.contract.plan.RequestRules;
-import dev.sluice.contract.plan.RevisionPlan;
-import dev.sluice.contract.plan.Scaling;
-import java.time.Duration;
+import dev.sluice.rollout.manifest.Keys;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.json.JsonMapper;
 
-/** A revision's settings, starting from Knative's defaults. */
+/** A Service's manifest. What is not set has its default. */
 public final class Settings {
-    Scaling.Metric metric = Scaling.Metric.CONCURRENCY;
-    double target;
-    double utilisation = 0.7;
-    int hardLimit;
-    int minScale;
-    int maxScale;
-    int initialScale = 1;
-    int activationScale = 1;
-    int windowSeconds = 60;
-    int delaySeconds;
-    int retentionSeconds;
-    int timeoutSeconds = 300;
-    int deadlineSeconds = 600;
+    private final Map<String, Object> annotations = new TreeMap<>();
+    private final Map<String, Object> templateAnnotations = new TreeMap<>();
+    private final Map<String, Object> podSpec = new TreeMap<>();
+    private final List<Map<String, Object>> traffic = new ArrayList<>();
 
     public Settings target(double concurrency) {
-        target = concurrency;
-        return this;
+        return scaling("target", concurrency);
     }
 
     public Settings requestsPerSecond(double perPod) {
-        metric = Scaling.Metric.RPS;
-        return target(perPod);
+        return scaling("metric", "rps").target(perPod);
     }
 
     public Settings hardLimit(int requests) {
-        hardLimit = requests;
-        return this;
-    }
-
-    public Settings scale(int min, int max) {
-        minScale = min;
-        maxScale = max;
-        return this;
-    }
-
-    public Settings initialScale(int pods) {
-        initialScale = pods;
-        return this;
-    }
-
-    public Settings activationScale(int pods) {
-        activationScale = pods;
-        return this;
-    }
-
-    public Settings window(int seconds) {
-        windowSeconds = seconds;
-        return this;
-    }
-
-    public Settings scaleDownDelay(int seconds) {
-        delaySeconds = seconds;
-        return this;
-    }
-
-    public Settings retention(int seconds) {
-        retentionSeconds = seconds;
+        podSpec.put("containerConcurrency", requests);
         return this;
     }
 
     public Settings timeout(int seconds) {
-        timeoutSeconds = seconds;
+        podSpec.put("timeoutSeconds", seconds);
         return this;
+    }
+
+    public Settings scale(int min, int max) {
+        return scaling("min-scale", min).scaling("max-scale", max);
+    }
+
+    public Settings initialScale(int pods) {
+        return scaling("initial-scale", pods);
+    }
+
+    public Settings activationScale(int pods) {
+        return scaling("activation-scale", pods);
+    }
+
+    public Settings window(int seconds) {
+        return scaling("window", seconds + "s");
+    }
+
+    public Settings scaleDownDelay(int seconds) {
+        return scaling("scale-down-delay", seconds + "s");
+    }
+
+    public Settings retention(int seconds) {
+        return scaling("scale-to-zero-pod-retention-period", seconds + "s");
     }
 
     public Settings progressDeadline(int seconds) {
-        deadlineSeconds = seconds;
+        templateAnnotations.put(Keys.PROGRESS_DEADLINE, seconds + "s");
         return this;
     }
 
-    RevisionPlan plan(RevisionId id, boolean proven) {
-        var scaling = new Scaling(
-                metric,
-                target > 0 ? target : hardLimit > 0 ? hardLimit : 100,
-                utilisation,
-                minScale,
-                maxScale,
-                initialScale,
-                activationScale,
-                ofSeconds(windowSeconds),
-                0.1,
-                2,
-                ofSeconds(delaySeconds),
-                ofSeconds(retentionSeconds),
-                Scaling.Averaging.LINEAR,
-                1000,
-                2);
-        var requests = new RequestRules(
-                RequestRules.Protocol.HTTP1, hardLimit, ofSeconds(timeoutSeconds), Duration.ZERO, Duration.ZERO);
-        var template = new PodTemplate(Map.of(), Map.of(), Map.of(), "user-container", 8080, Map.of());
-        return new RevisionPlan(id, template, scaling, requests, proven, ofSeconds(deadlineSeconds));
+    /** A {@code sluice.dev/} annotation of the Service. */
+    public Settings rollout(String key, String value) {
+        annotations.put(Keys.SLUICE + key, value);
+        return this;
+    }
+
+    /** Pins this percentage to a revision, and leaves the rest to the latest. */
+    public Settings pin(String revision, int percent) {
+        traffic.clear();
+        traffic.add(Map.of("revisionName", revision, "percent", percent));
+        traffic.add(Map.of("latestRevision", true, "percent", 100 - percent));
+        return this;
+    }
+
+    byte[] manifest(int version) {
+        Map<String, Object> spec = new TreeMap<>(podSpec);
+        spec.put("containers", List.of(Map.of("image", "dev.local/shop:" + version)));
+        var template = Map.of("metadata", Map.of("annotations", templateAnnotations), "spec", spec);
+        return JsonMapper.shared()
+                .writeValueAsBytes(Map.of(
+                        "apiVersion",
+                        Keys.API_VERSION,
+                        "kind",
+                        "Service",
+                        "metadata",
+                        Map.of("annotations", annotations),
+                        "spec",
+                        Map.of("template", template, "traffic", traffic)));
+    }
+
+    private Settings scaling(String key, Object value) {
+        templateAnnotations.put(Keys.AUTOSCALING + key, value);
+        return this;
     }
 }

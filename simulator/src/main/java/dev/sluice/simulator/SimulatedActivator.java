@@ -6,6 +6,7 @@ import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.load.ActivatorReport;
 import dev.sluice.contract.load.RevisionLoad;
+import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.pod.Address;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.route.Backend;
@@ -14,11 +15,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An activator as the autoscaler meets it: it holds requests, sends each to the idlest pod with room, and reports. */
@@ -32,16 +36,18 @@ public final class SimulatedActivator {
 
     private final World world;
     private final Timeline time;
-    private final Deque<Request> queue = new ArrayDeque<>();
     private final Map<RevisionId, Counters> counters = new LinkedHashMap<>();
-    private @Nullable Backend backend;
-    private List<SimulatedPod> pods = List.of();
+    private Map<String, Lane> lanes = Map.of();
+    private List<Split.Share> shares = List.of();
     private @Nullable FeedPosition applied;
     private int cursor;
     private long sequence;
     private double reportedAt;
     private boolean prompted;
     private double mutedUntil;
+
+    /** A revision's pods, and the requests that wait for them. */
+    private record Lane(Backend backend, List<SimulatedPod> pods, Set<String> warming, Deque<Request> queue) {}
 
     SimulatedActivator(String id, World world) {
         this.id = id;
@@ -64,78 +70,110 @@ public final class SimulatedActivator {
 
     public void kill() {
         ended = true;
-        queue.forEach(request -> request.end(false, time.now()));
-        queue.clear();
+        takeWaiting().forEach(request -> request.end(false, time.now()));
     }
 
     boolean isServing() {
-        return !ended && backend != null;
+        return !ended && !shares.isEmpty();
     }
 
     boolean routesTo(String pod) {
-        return !ended && pods.stream().anyMatch(routed -> routed.name.equals(pod));
+        return !ended
+                && lanes.values().stream()
+                        .flatMap(lane -> lane.pods().stream())
+                        .anyMatch(routed -> routed.name.equals(pod));
     }
 
     int waiting() {
-        return queue.size();
+        int waiting = 0;
+        for (Lane lane : lanes.values()) {
+            waiting += lane.queue().size();
+        }
+        return waiting;
     }
 
     double oldestArrival() {
-        return queue.isEmpty() ? Double.POSITIVE_INFINITY : queue.getFirst().arrivedAt;
+        double oldest = Double.POSITIVE_INFINITY;
+        for (Lane lane : lanes.values()) {
+            oldest = lane.queue().isEmpty()
+                    ? oldest
+                    : Math.min(oldest, lane.queue().getFirst().arrivedAt);
+        }
+        return oldest;
     }
 
-    /** The simulated service sends all its traffic to one revision at a time. */
+    /** Waiting requests belong to the route, so each goes where its lot falls now. */
     void apply(Route route, FeedPosition position) {
-        String name = route.splits().get(0).shares().get(0).revision();
-        backend = route.backends().stream()
-                .filter(candidate -> candidate.id().name().equals(name))
-                .findFirst()
-                .orElseThrow();
-        pods = backend.pods().stream()
-                .map(endpoint -> world.cluster().find(endpoint.pod()))
-                .filter(Objects::nonNull)
-                .toList();
+        List<Request> waiting = takeWaiting();
+        shares = route.splits().get(0).shares();
+        lanes = new LinkedHashMap<>();
+        for (Backend backend : route.backends()) {
+            List<SimulatedPod> pods = backend.pods().stream()
+                    .map(endpoint -> world.cluster().find(endpoint.pod()))
+                    .filter(Objects::nonNull)
+                    .toList();
+            Set<String> warming = backend.pods().stream()
+                    .filter(Backend.Endpoint::warming)
+                    .map(Backend.Endpoint::pod)
+                    .collect(Collectors.toSet());
+            lanes.put(backend.id().name(), new Lane(backend, pods, warming, new ArrayDeque<>()));
+        }
+        waiting.forEach(request -> laneOf(request).queue().addLast(request));
         applied = position;
         world.releaseWaiting();
         prompt();
     }
 
     void receive(Request request) {
-        counters(requireNonNull(backend).id()).arrive();
-        queue.addLast(request);
-        if (queue.size() == 1 && !sendOldest()) {
+        Lane lane = laneOf(request);
+        counters(lane.backend().id()).arrive();
+        lane.queue().addLast(request);
+        if (lane.queue().size() == 1 && !sendOne()) {
             prompt();
         }
     }
 
-    /** Returns whether a pod had room. */
-    boolean sendOldest() {
-        SimulatedPod pod = queue.isEmpty() ? null : idlestWithRoom();
+    /** Sends the oldest request of some revision, if there is room for it. */
+    boolean sendOne() {
+        for (Split.Share share : shares) {
+            Lane own = requireNonNull(lanes.get(share.revision()));
+            Lane other = share.spillsTo() == null ? null : requireNonNull(lanes.get(share.spillsTo()));
+            if (!own.queue().isEmpty()
+                    && (send(own, own) || (other != null && other.queue().isEmpty() && send(own, other)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean send(Lane from, Lane to) {
+        SimulatedPod pod = idlestWithRoom(to);
         if (pod == null) {
             return false;
         }
-        Request request = queue.removeFirst();
+        Request request = from.queue().removeFirst();
         Counters counted = counters(pod.revision);
         request.sentAt = time.now();
         request.revision = pod.revision.name();
+        request.pod = pod.name;
         counted.enter(pod.name, time.now());
         pod.serve(request, served -> {
-            counted.leave(pod.name, time.now() - request.sentAt, served, time.now());
+            counted.leave(
+                    pod.name, time.now() - request.sentAt, served, to.warming().contains(pod.name), time.now());
             request.end(served && !ended, time.now());
             world.releaseWaiting();
         });
         return true;
     }
 
-    private @Nullable SimulatedPod idlestWithRoom() {
-        Backend to = requireNonNull(backend);
-        int hardLimit = to.requests().containerConcurrency();
-        Counters counted = counters(to.id());
+    private @Nullable SimulatedPod idlestWithRoom(Lane lane) {
+        int hardLimit = lane.backend().requests().containerConcurrency();
+        Counters counted = counters(lane.backend().id());
         SimulatedPod idlest = null;
-        int least = hardLimit > 0 ? hardLimit : to.softLimit();
+        int least = hardLimit > 0 ? hardLimit : lane.backend().softLimit();
         cursor++;
-        for (int step = 0; step < pods.size() && least > 0; step++) {
-            SimulatedPod pod = pods.get((cursor + step) % pods.size());
+        for (int step = 0; step < lane.pods().size() && least > 0; step++) {
+            SimulatedPod pod = lane.pods().get((cursor + step) % lane.pods().size());
             int load = hardLimit > 0 ? pod.inFlight() : counted.inFlight(pod.name);
             // A pod that has crashed refuses the connection, and the request goes to another.
             if (load < least && (pod.ready || pod.signalled)) {
@@ -144,6 +182,27 @@ public final class SimulatedActivator {
             }
         }
         return idlest;
+    }
+
+    private Lane laneOf(Request request) {
+        int lots = 0;
+        for (Split.Share share : shares) {
+            lots += share.percent();
+            if (request.lot < lots) {
+                return requireNonNull(lanes.get(share.revision()));
+            }
+        }
+        throw new AssertionError("The shares don't add up to 100: " + shares);
+    }
+
+    private List<Request> takeWaiting() {
+        List<Request> waiting = new ArrayList<>();
+        for (Lane lane : lanes.values()) {
+            waiting.addAll(lane.queue());
+            lane.queue().clear();
+        }
+        waiting.sort(Comparator.comparingDouble(Request::arrivedAt));
+        return waiting;
     }
 
     private void prompt() {
@@ -160,18 +219,19 @@ public final class SimulatedActivator {
         if (ended) {
             return;
         }
-        while (backend != null
-                && time.now() - oldestArrival() > backend.requests().timeout().toSeconds()) {
-            counters(backend.id()).timeOut();
-            queue.removeFirst().end(false, time.now());
+        for (Lane lane : lanes.values()) {
+            Counters counted = counters(lane.backend().id());
+            double expired = time.now() - lane.backend().requests().timeout().toSeconds();
+            while (!lane.queue().isEmpty() && lane.queue().getFirst().arrivedAt < expired) {
+                counted.timeOut();
+                lane.queue().removeFirst().end(false, time.now());
+            }
         }
         List<RevisionLoad> loads = new ArrayList<>();
-        if (backend != null) {
-            counters(backend.id());
-        }
         counters.forEach((revision, counted) -> {
-            boolean current = backend != null && backend.id().equals(revision);
-            RevisionLoad load = counted.take(revision, current ? queue.size() : 0, time.now());
+            Lane lane = lanes.get(revision.name());
+            RevisionLoad load =
+                    counted.take(revision, lane == null ? 0 : lane.queue().size(), time.now());
             if (load != null) {
                 loads.add(load);
             }

@@ -66,7 +66,7 @@ public final class SimulatedPod {
                 inFlight--;
                 busyWorkers--;
                 work();
-                outcome.accept(!signalled);
+                outcome.accept(!signalled && random.nextDouble() >= app.failureShare);
             });
         });
         work();

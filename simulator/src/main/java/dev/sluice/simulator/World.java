@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** One service with its clients, activators, pods and autoscaler. The same seed and script give the same run. */
@@ -41,6 +42,19 @@ public final class World {
     public World deploy(App app, Settings settings) {
         deployments.deploy(app, settings);
         return this;
+    }
+
+    /** Runs until the condition holds, and returns how many seconds that took. */
+    public double runUntil(BooleanSupplier condition, double atMostSeconds) {
+        double start = time.now();
+        while (!condition.getAsBoolean()) {
+            if (time.now() - start >= atMostSeconds) {
+                throw new AssertionError(
+                        "Seed " + seed + ": not so after " + atMostSeconds + " s; " + deployments.ready());
+            }
+            runFor(0.25);
+        }
+        return time.now() - start;
     }
 
     public World runFor(double seconds) {
@@ -110,7 +124,7 @@ public final class World {
         while (!hopeful.isEmpty()) {
             SimulatedActivator next =
                     Collections.min(hopeful, Comparator.comparingDouble(SimulatedActivator::oldestArrival));
-            if (!next.sendOldest()) {
+            if (!next.sendOne()) {
                 hopeful.remove(next);
             }
         }

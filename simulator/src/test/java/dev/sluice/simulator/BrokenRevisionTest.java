@@ -59,11 +59,11 @@ class BrokenRevisionTest {
     @Test
     void aNewRevisionThatNoRequestCanReachKeepsTryingByItself() {
         world.deploy(new App(), settings).runFor(5);
-        world.deploy(app.brokenBy(Fault.Kind.CONFIG), settings).runFor(2000);
-        assertThat(world.cluster().created()).isLessThan(16);
+        world.deploy(app.brokenBy(Fault.Kind.CONFIG), settings).runFor(400);
+        assertThat(world.cluster().created()).isLessThan(12);
 
         app.brokenBy(null);
-        world.runFor(320).clients().sendAtOnce(1);
+        world.runFor(80).clients().sendAtOnce(1);
         assertThat(world.runFor(5).clients().requests().get(0).revision()).isEqualTo("shop-00002");
     }
 

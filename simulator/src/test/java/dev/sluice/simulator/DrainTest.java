@@ -14,8 +14,7 @@ class DrainTest {
         world.deploy(app.serving(120), settings).runFor(10);
         world.clients().sendAtOnce(1);
         world.runFor(2);
-        settings.scale(1, 1);
-        world.deployments().publish();
+        world.deployments().override(1, 1);
 
         assertThat(world.runFor(3).cluster().pods()).singleElement().matches(pod -> pod.inFlight() == 1);
         assertThat(world.runFor(120).clients().unserved()).isZero();
@@ -28,8 +27,7 @@ class DrainTest {
         world.clients().sendAtOnce(2);
         world.runFor(2);
         for (int pods : new int[] {1, 2}) {
-            settings.scale(pods, pods);
-            world.deployments().publish();
+            world.deployments().override(pods, pods);
             world.runFor(5);
         }
 
@@ -44,8 +42,7 @@ class DrainTest {
         world.deploy(app, settings).runFor(10);
         world.clients().sendAtRandom(100, 60);
         late.stallFeed(20);
-        settings.scale(1, 1);
-        world.deployments().publish();
+        world.deployments().override(1, 1);
 
         assertThat(world.runFor(19).pods()).isEqualTo(4);
         assertThat(world.runFor(3).pods()).isEqualTo(1);

@@ -67,8 +67,7 @@ class FloorsTest {
     void aLoweredMinimumGoesThroughTheDelay() {
         var settings = new Settings().scale(4, 0).scaleDownDelay(120);
         world.deploy(app, settings).runFor(300);
-        settings.scale(1, 0);
-        world.deployments().publish();
+        world.deployments().override(1, 0);
 
         assertThat(world.runFor(115).pods()).isEqualTo(4);
         assertThat(world.runFor(15).pods()).isEqualTo(1);

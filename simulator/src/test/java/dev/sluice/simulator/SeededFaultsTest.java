@@ -35,6 +35,9 @@ class SeededFaultsTest {
                 .as("lost, seed %d", seed)
                 .isZero();
         assertThat(world.runFor(150).pods()).as("pods at rest, seed %d", seed).isEqualTo(minScale);
+        assertThat(world.deployments().ready().holds())
+                .as("%s, seed %d", world.deployments().ready(), seed)
+                .isTrue();
     }
 
     @Test
@@ -64,6 +67,9 @@ class SeededFaultsTest {
             case 1 -> settings.target(width);
             default -> settings.requestsPerSecond(5 * width);
         }
+        // Its revisions differ in speed, and this is about requests and not about verdicts.
+        settings.rollout("latency-margin", "100000");
+        settings.rollout("max-surge", List.of("100%", "100%", "25%", "1", "0").get(random.nextInt(5)));
         world.deploy(app(random), settings).runFor(1);
         for (int at = 0; at < STORM_SECONDS; at += 20) {
             int rate = random.nextInt(3) == 0 ? 0 : random.nextInt(1, 25);
@@ -88,7 +94,7 @@ class SeededFaultsTest {
                 world.activators().get(random.nextInt(world.activators().size()));
         Optional<SimulatedPod> pod =
                 world.cluster().pods().stream().skip(random.nextInt(3)).findFirst();
-        switch (random.nextInt(9)) {
+        switch (random.nextInt(11)) {
             case 0 -> world.sluice().killFor(seconds);
             case 1 -> world.sluice().stallGateway(seconds);
             case 2 -> world.sluice().stallReports(seconds);
@@ -97,6 +103,7 @@ class SeededFaultsTest {
             case 5 -> pod.ifPresent(victim -> world.cluster().evict(victim, 300));
             case 6 -> pod.filter(victim -> victim.inFlight() == 0).ifPresent(world.cluster()::crash);
             case 7 -> world.addActivator();
+            case 8 -> world.deployments().killFor(seconds);
             default -> world.deploy(app(random), settings);
         }
     }

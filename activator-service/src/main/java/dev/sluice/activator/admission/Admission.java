@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.activator.slots.SlotMessage;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.load.RevisionLoad;
+import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.route.Backend;
 import dev.sluice.contract.route.Route;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +28,10 @@ public final class Admission {
     private static final Refusal QUEUE_FULL =
             Cause.QUEUE_FULL.because("Too many requests are already waiting for this service.");
 
+    /** Longer than a peer takes to lend a slot that is free, which is no lack of room. */
+    private static final long SPILL_AFTER = Duration.ofMillis(25).toNanos();
+
+    private final Repeaters repeaters = new Repeaters();
     private final String self;
     private final WaitingRoom.Share room;
     private final Effects effects;
@@ -33,6 +39,7 @@ public final class Admission {
     private final Map<RevisionId, Lane> lanes = new LinkedHashMap<>();
     private Set<RevisionId> routed = Set.of();
     private Splits splits = new Splits(List.of(), Map.of());
+    private int salt;
     private long arrivals;
 
     /** @param self this activator's id */
@@ -44,6 +51,7 @@ public final class Admission {
     }
 
     public void follow(Route route, long now) {
+        salt = route.service().toString().hashCode();
         Map<String, Lane> byName = new HashMap<>();
         routed = route.backends().stream().map(Backend::id).collect(Collectors.toSet());
         for (Backend backend : route.backends()) {
@@ -68,7 +76,7 @@ public final class Admission {
     public @Nullable PodState arrive(Ticket ticket) {
         long now = ticket.arrivedAt;
         ticket.number = arrivals++;
-        ticket.draw = random.nextInt(100);
+        draw(ticket);
         Lane lane = splits.laneOf(ticket);
         if (lane == null) {
             ticket.holder.refused(Refusal.UNKNOWN_HOST);
@@ -129,6 +137,9 @@ public final class Admission {
         }
         Retries.Verdict verdict = lane.retries.judge(failure, idempotent, bodyKept, ticket.tries, now);
         if (verdict == Retries.Verdict.RETRY) {
+            if (failure == Failure.BROKEN || failure == Failure.RESET) {
+                countTry(ticket, pod, true, now, now);
+            }
             lane.unbind(ticket, pod, now);
             room.add(1, ticket.bytes);
             holdAgain(ticket, now);
@@ -160,11 +171,13 @@ public final class Admission {
                 lane.tally.completed++;
                 lane.tally.serviceNanos += Math.max(0, now - ticket.boundAt);
             }
+            countTry(ticket, pod, failed, headAt >= 0 ? headAt : now, now);
             lane.unbind(ticket, pod, now);
         }
         ticket.lane = null;
         lane.tally.ended((headAt >= 0 ? headAt : now) - ticket.arrivedAt, failed);
         lane.advance(now);
+        spill(now);
     }
 
     public String whyWaiting(Ticket ticket) {
@@ -200,6 +213,7 @@ public final class Admission {
     /** Time alone makes room in a new pod. */
     public void advance(long now) {
         lanes.values().forEach(lane -> lane.advance(now));
+        spill(now);
     }
 
     /** The loads since the last call, of the revisions that have any. */
@@ -218,6 +232,42 @@ public final class Admission {
     /** No revision is routed, and none has requests left. */
     public boolean isVacant() {
         return lanes.isEmpty();
+    }
+
+    private void draw(Ticket ticket) {
+        Split.Stickiness stickiness = splits.stickinessOf(ticket);
+        String key = stickiness == null ? null : ticket.holder.userKey(stickiness);
+        if (key == null) {
+            ticket.draw = random.nextInt(100);
+            return;
+        }
+        // Fibonacci hashing. The salt keeps one user from meeting every service's canary first.
+        ticket.sticky = true;
+        ticket.user = key.hashCode() + salt;
+        ticket.draw = (int) (((ticket.user * 0x9E3779B97F4A7C15L) >>> 32) * 100 / (1L << 32));
+    }
+
+    private void countTry(Ticket ticket, PodState pod, boolean failed, long answeredAt, long now) {
+        if (!ticket.sticky || repeaters.counts(ticket.user, failed, now)) {
+            pod.lane.tally.tried(pod, answeredAt - ticket.boundAt, failed);
+        }
+    }
+
+    private void spill(long now) {
+        if (!splits.spills()) {
+            return;
+        }
+        for (Lane lane : lanes.values()) {
+            for (Ticket first = lane.firstWaiting();
+                    first != null && now - first.heldAt >= SPILL_AFTER;
+                    first = lane.firstWaiting()) {
+                Lane other = splits.alternativeFor(first);
+                if (other == null || !other.takesSpills()) {
+                    break;
+                }
+                lane.handOver(first, other, now);
+            }
+        }
     }
 
     private void forgetUnrouted() {

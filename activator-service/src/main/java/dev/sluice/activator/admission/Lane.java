@@ -2,7 +2,6 @@ package dev.sluice.activator.admission;
 
 import dev.sluice.activator.slots.Holdings;
 import dev.sluice.activator.slots.Slots;
-import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.route.Backend;
@@ -76,7 +75,27 @@ final class Lane {
             nextAlert = now + BETWEEN_ALERTS;
             effects.reportNow();
         }
+        ticket.heldAt = now;
         waiting.add(ticket);
+    }
+
+    @Nullable
+    Ticket firstWaiting() {
+        return waiting.isEmpty() ? null : waiting.first();
+    }
+
+    /** Whether a request from another lane would be next, and has a pod to hope for. */
+    boolean takesSpills() {
+        return waiting.isEmpty() && !pods.usable().isEmpty();
+    }
+
+    /** Moves a waiting request, which keeps its place in the waiting room. */
+    void handOver(Ticket ticket, Lane other, long now) {
+        waiting.remove(ticket);
+        ticket.join(other);
+        other.hold(ticket, now);
+        other.advance(now);
+        advance(now);
     }
 
     void stopHolding(Ticket ticket) {
@@ -183,12 +202,12 @@ final class Lane {
                 taken.serviceNanos / 1000,
                 taken.busyNanos / 1000,
                 taken.failed,
-                taken.latencies(),
+                taken.toHead.toList(),
                 waiting.size(),
                 streams,
                 pods.inFlight(),
                 failing,
-                Outcomes.NONE);
+                taken.outcomes());
     }
 
     boolean isEmpty() {

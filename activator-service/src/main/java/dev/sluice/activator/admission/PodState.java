@@ -15,6 +15,7 @@ public final class PodState {
     int unanswered;
 
     long answers;
+    boolean warming;
 
     private final Backend.Endpoint endpoint;
     private final KeepAlive keepAlive = new KeepAlive();

@@ -28,6 +28,9 @@ final class Roster {
                 .map(endpoint -> known.computeIfAbsent(
                         new Key(endpoint.pod(), endpoint.address()), key -> newPod.apply(endpoint)))
                 .toList();
+        for (int index = 0; index < routed.size(); index++) {
+            routed.get(index).warming = endpoints.get(index).warming();
+        }
         Set<PodState> kept = new HashSet<>(routed);
         known.values().forEach(pod -> pod.setRouted(kept.contains(pod)));
         known.values().removeIf(Roster::isDrained);

@@ -1,42 +1,41 @@
 package dev.sluice.activator.admission;
 
-import dev.sluice.contract.load.LatencyBuckets;
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.sluice.contract.load.Outcomes;
 
 /** One revision's counts since the last report. */
 final class Tally {
+    final Latencies toHead = new Latencies();
     long arrived;
     long completed;
     long serviceNanos;
     long busyNanos;
     long failed;
 
-    private long @Nullable [] latencies;
+    private final Latencies inPod = new Latencies();
+    private long tries;
+    private long failedTries;
 
     void ended(long nanosToHead, boolean failure) {
-        if (latencies == null) {
-            latencies = new long[LatencyBuckets.COUNT];
-        }
-        latencies[LatencyBuckets.indexOf(Math.max(0, nanosToHead) / 1000)]++;
+        toHead.add(nanosToHead);
         if (failure) {
             failed++;
         }
     }
 
-    boolean isEmpty() {
-        return arrived == 0 && busyNanos == 0 && latencies == null;
+    void tried(PodState pod, long nanosInPod, boolean failure) {
+        tries++;
+        if (failure) {
+            failedTries++;
+        } else if (!pod.warming) {
+            inPod.add(nanosInPod);
+        }
     }
 
-    List<Long> latencies() {
-        if (latencies == null) {
-            return List.of();
-        }
-        int length = latencies.length;
-        while (latencies[length - 1] == 0) {
-            length--;
-        }
-        return Arrays.stream(latencies, 0, length).boxed().toList();
+    boolean isEmpty() {
+        return arrived == 0 && busyNanos == 0 && tries == 0 && toHead.isEmpty();
+    }
+
+    Outcomes outcomes() {
+        return new Outcomes(tries, failedTries, inPod.toList());
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.activator.admission;
 
+import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.route.Backend;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,10 @@ public final class Ticket {
         void admitted(PodState pod);
 
         void refused(Refusal refusal);
+
+        /** What tells this request's user from others, if anything does. Called only while the request arrives. */
+        @Nullable
+        String userKey(Split.Stickiness stickiness);
     }
 
     final String host;
@@ -23,6 +28,11 @@ public final class Ticket {
     /** From 0 to 99: where the request falls in whatever split its host has at the moment. */
     int draw;
 
+    /** The draw comes from {@link #user}, and the request goes nowhere else. */
+    boolean sticky;
+
+    int user;
+    long heldAt;
     long bytes;
     long boundAt;
     int tries;

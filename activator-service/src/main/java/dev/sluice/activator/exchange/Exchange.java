@@ -9,6 +9,7 @@ import dev.sluice.activator.admission.Refusal;
 import dev.sluice.activator.admission.Retries;
 import dev.sluice.activator.admission.Ticket;
 import dev.sluice.activator.admission.Timeouts;
+import dev.sluice.activator.http.Cookies;
 import dev.sluice.activator.http.Grpc;
 import dev.sluice.activator.http.Http1;
 import dev.sluice.activator.http.RequestHeads;
@@ -16,6 +17,7 @@ import dev.sluice.activator.http.Traces;
 import dev.sluice.activator.net.Clock;
 import dev.sluice.activator.pod.PodLeg;
 import dev.sluice.activator.routing.Gate;
+import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.route.Backend;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -174,6 +176,15 @@ public final class Exchange implements Ticket.Holder {
     @Override
     public void refused(Refusal refusal) {
         proxy.loop().events().execute(() -> fail(refusal));
+    }
+
+    @Override
+    public @Nullable String userKey(Split.Stickiness stickiness) {
+        if (stickiness.carrier() == Split.Carrier.HEADER) {
+            return request.headers().get(stickiness.name());
+        }
+        String sent = Cookies.read(request.headers(), stickiness.name());
+        return sent != null ? sent : response.giveCookie(stickiness.name());
     }
 
     /** A pod has the head and whatever was kept, so the rest of the body is wanted. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.activator.admission.Refusal;
 import dev.sluice.activator.admission.Timeouts;
+import dev.sluice.activator.http.Cookies;
 import dev.sluice.activator.http.Grpc;
 import dev.sluice.activator.http.Replies;
 import dev.sluice.activator.net.Clock;
@@ -11,6 +12,7 @@ import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http.cookie.Cookie;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ final class Response {
 
     private final ClientLeg client;
     private @Nullable HttpResponse head;
+    private @Nullable Cookie cookie;
     private boolean committed;
     private boolean upgraded;
     private boolean failure;
@@ -34,7 +37,16 @@ final class Response {
         this.client = client;
     }
 
+    /** Returns the new cookie's value. */
+    String giveCookie(String name) {
+        cookie = Cookies.fresh(name);
+        return cookie.value();
+    }
+
     void begin(HttpResponse from) {
+        if (cookie != null) {
+            Cookies.offer(from.headers(), cookie);
+        }
         head = from;
         headAt = Clock.now();
         movedAt = headAt;

@@ -3,6 +3,7 @@ package dev.sluice.activator.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.activator.slots.SlotMessage;
+import dev.sluice.contract.plan.Split;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
@@ -121,6 +122,11 @@ final class World {
             assertThat(pod).as("admitted twice").isNull();
             assertThat(at.open.contains(this)).as("admitted after leaving").isTrue();
             pod = to;
+        }
+
+        @Override
+        public String userKey(Split.Stickiness stickiness) {
+            return null;
         }
 
         @Override

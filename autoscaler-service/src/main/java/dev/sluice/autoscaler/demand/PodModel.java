@@ -55,6 +55,14 @@ public final class PodModel {
         return knowsItsLimit() ? Math.min(stated, carries) : stated;
     }
 
+    /** The arrival rate that one pod serves at its target and utilisation. */
+    public double ratePerPod(RevisionPlan plan) {
+        double byConcurrency = width(plan) / serviceSeconds();
+        boolean byRate = plan.scaling().metric() == Scaling.Metric.RPS;
+        return plan.scaling().utilisation()
+                * (byRate ? Math.min(plan.scaling().target(), byConcurrency) : byConcurrency);
+    }
+
     public boolean knowsItsLimit() {
         return carries > 0;
     }

@@ -48,7 +48,7 @@ public final class Fleet {
     public Fleet(Memory memory, Effects effects, Journal journal, RandomGenerator random, Instant now) {
         this.activators = new Activators(memory.activators(), now);
         this.rememberedActivators = activators.identities();
-        this.around = new Surroundings(activators, effects, journal, random);
+        this.around = new Surroundings(activators, effects, journal, random, now);
         memory.revisions()
                 .forEach((id, remembered) ->
                         touch(id.service()).revision(id, now).restore(remembered));
@@ -101,7 +101,7 @@ public final class Fleet {
         for (String key : gone) {
             Pod pod = pods.remove(key);
             if (pod != null) {
-                revisionOf(pod, now).podGone(pod.name());
+                touch(pod.revision().service()).revisions().forEach(revision -> revision.podGone(pod.name()));
             }
         }
         pods.putAll(update.changed());
@@ -169,7 +169,7 @@ public final class Fleet {
             return;
         }
         List<Service> due = List.copyOf(awake);
-        due.forEach(service -> service.revisions().forEach(revision -> revision.sample(now)));
+        due.forEach(service -> service.sample(now));
         touched.addAll(due);
         settle(now);
         for (Service service : due) {

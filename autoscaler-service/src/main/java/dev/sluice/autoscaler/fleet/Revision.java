@@ -13,10 +13,13 @@ import dev.sluice.autoscaler.scale.Reason;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.autoscaler.scale.Scaler;
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.capacity.Observation;
 import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.plan.Walk;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
@@ -44,6 +47,7 @@ public final class Revision {
     private final Orders orders = new Orders();
     private final Roster roster;
     private final Map<String, String> imageIds = new TreeMap<>();
+    private Outcomes outcomes = Outcomes.NONE;
     private Instant plannedAt;
     private Duration drainLimit = USUAL_DRAIN_LIMIT;
     private @Nullable RevisionPlan plan;
@@ -107,8 +111,10 @@ public final class Revision {
         replaceIfOtherImage(pod, now);
     }
 
+    /** Any pod of the service, this revision's or another's. */
     void podGone(String name) {
         roster.gone(name);
+        roster.trouble().roomFreed();
     }
 
     void replacePod(String name, Instant now) {
@@ -130,6 +136,7 @@ public final class Revision {
     void add(Activator sender, Duration covers, RevisionLoad load, Instant now) {
         meter.add(sender, covers, load);
         tally.add(load);
+        outcomes = outcomes.plus(load.outcomes());
         if (scaler != null
                 && (load.arrived() > 0 || load.waiting() > 0 || !load.inFlight().isEmpty())) {
             scaler.sawRequest(now);
@@ -149,18 +156,18 @@ public final class Revision {
         }
     }
 
-    /** Decides how many pods there should be, and sets the roster on its way there. */
-    void decide(Instant now) {
+    /** Decides how many pods there should be, and sets the roster on its way there, with at most {@code room} new ones. */
+    void decide(Walk.Bounds bounds, int room, Instant now) {
         ScaleDecision next;
         if (plan == null || scaler == null) {
-            roster.resize(0, Trouble.Need.NONE, now);
+            roster.resize(0, 0, Trouble.Need.NONE, now);
             next = ScaleDecision.of(now, 0, Reason.RETIRED, "no route leads to this revision", NO_INPUTS);
         } else {
-            next = scale(plan, scaler, now);
+            next = scale(plan, scaler, bounds, room, now);
         }
         // What a restart finds as it was left is no news.
         boolean resumed = decision == null && remembered != null;
-        tally.count(next.pods(), roster.endpoints().size(), resumed);
+        tally.count(next.pods(), roster.routedPods(), resumed);
         decision = next;
         if (resumed) {
             logged = next;
@@ -178,14 +185,14 @@ public final class Revision {
                         && next.at().isAfter(logged.at().plusSeconds(5)));
     }
 
-    private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Instant now) {
+    private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Walk.Bounds bounds, int room, Instant now) {
         Traffic traffic = traffic();
         Supply supply = roster.examine(plan.progressDeadline(), now);
         ScaleDecision next =
-                scaler.decide(plan, traffic, supply, around.activators().allHeard(now), now);
+                scaler.decide(plan, bounds, traffic, supply, around.activators().allHeard(now), now);
         Trouble.Need need = need(plan, scaler, traffic, supply, now);
-        int pods = roster.resize(next.pods(), need, now);
-        boolean awaited = traffic.waiting() > 0 && pods > roster.endpoints().size();
+        int pods = roster.resize(next.pods(), room, need, now);
+        boolean awaited = traffic.waiting() > 0 && pods > roster.routedPods();
         PodSetOrder order = orders.next(plan, roster, pods, awaited, now);
         if (order != null) {
             around.effects().order(order);
@@ -209,7 +216,7 @@ public final class Revision {
     }
 
     @Nullable
-    Backend backend(Instant now) {
+    Backend backend(Duration warmUp, Instant now) {
         if (plan == null || scaler == null) {
             return null;
         }
@@ -221,7 +228,7 @@ public final class Revision {
         return new Backend(
                 id,
                 plan.requests(),
-                roster.endpoints(),
+                roster.endpoints(warmUp, now),
                 softLimit,
                 slots,
                 roster.trouble().fault());
@@ -235,11 +242,18 @@ public final class Revision {
         return new RevisionCapacity(
                 id,
                 decision == null ? 0 : decision.pods(),
-                roster.endpoints().size(),
+                roster.routedPods(),
                 scaler != null && scaler.isProven(),
                 new TreeMap<>(imageIds),
                 roster.trouble().fault(),
                 caveat);
+    }
+
+    Observation.Seen seen(Instant now) {
+        int pods = roster.members().size();
+        return plan == null || scaler == null
+                ? new Observation.Seen(false, 0, 0, 0, pods, outcomes)
+                : scaler.seen(plan, pods, outcomes, now);
     }
 
     boolean isDraining() {

@@ -2,22 +2,28 @@ package dev.sluice.autoscaler.fleet;
 
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.capacity.Observation;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.plan.Walk;
 import dev.sluice.contract.route.Backend;
 import dev.sluice.contract.route.Route;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One service: it publishes its revisions' pods as a route, and their numbers as its capacity. */
 final class Service {
+    private static final Walk.Bounds UNBOUNDED = new Walk.Bounds(0, Integer.MAX_VALUE);
+
     private final ServiceId id;
     private final Surroundings around;
     private final Map<RevisionId, Revision> revisions = new LinkedHashMap<>();
@@ -26,6 +32,7 @@ final class Service {
     private @Nullable Route route;
     private @Nullable FeedPosition published;
     private @Nullable ServiceCapacity capacity;
+    private @Nullable Observation observation;
     private long routedVersion;
 
     Service(ServiceId id, Surroundings around) {
@@ -51,6 +58,9 @@ final class Service {
     }
 
     void plan(ServicePlan next, Instant now) {
+        if (walk() == null) {
+            observation = null;
+        }
         plan = next;
         deleted = false;
         Revision newest =
@@ -78,7 +88,18 @@ final class Service {
         if (plan == null && !deleted) {
             return;
         }
-        revisions.values().forEach(revision -> revision.decide(now));
+        Walk walk = walk();
+        for (Revision revision : revisions.values()) {
+            if (walk == null) {
+                revision.decide(UNBOUNDED, Integer.MAX_VALUE, now);
+            } else {
+                int pods = revisions.values().stream()
+                        .mapToInt(each -> each.pods().size())
+                        .sum();
+                revision.decide(
+                        walk.bounds().getOrDefault(revision.id().name(), UNBOUNDED), walk.podBudget() - pods, now);
+            }
+        }
         FeedPosition position = publishRoute(now);
         revisions.values().forEach(revision -> revision.stopDrained(position, now));
         for (Revision over :
@@ -90,6 +111,12 @@ final class Service {
             }
         }
         publishCapacity(position, now);
+    }
+
+    /** Takes in one second. */
+    void sample(Instant now) {
+        revisions.values().forEach(revision -> revision.sample(now));
+        observation = null;
     }
 
     void remember() {
@@ -108,11 +135,33 @@ final class Service {
     }
 
     boolean isAsleep() {
-        return revisions.values().stream().allMatch(Revision::isAsleep);
+        return walk() == null && revisions.values().stream().allMatch(Revision::isAsleep);
     }
 
     boolean isOver() {
         return plan == null && revisions.isEmpty();
+    }
+
+    private @Nullable Walk walk() {
+        return plan == null ? null : plan.walk();
+    }
+
+    /** Made anew each second, and when revisions or pods come or go, but not for every report. */
+    private Observation observe(Instant now) {
+        Observation last = observation;
+        if (last == null || revisions.values().stream().anyMatch(revision -> !isCounted(revision, last))) {
+            Map<String, Observation.Seen> seen = new TreeMap<>();
+            revisions.values().forEach(revision -> seen.put(revision.id().name(), revision.seen(now)));
+            observation =
+                    new Observation(around.startedAt(), now, around.activators().allHeard(now), seen);
+            return observation;
+        }
+        return last;
+    }
+
+    private static boolean isCounted(Revision revision, Observation in) {
+        Observation.Seen seen = in.revisions().get(revision.id().name());
+        return seen != null && seen.pods() == revision.pods().size();
     }
 
     private FeedPosition publishRoute(Instant now) {
@@ -120,8 +169,9 @@ final class Service {
             route = null;
             return around.effects().deleteRoute(id);
         }
+        Duration warmUp = plan.walk() == null ? Duration.ZERO : plan.walk().warmUp();
         List<Backend> backends = revisions.values().stream()
-                .map(revision -> revision.backend(now))
+                .map(revision -> revision.backend(warmUp, now))
                 .filter(Objects::nonNull)
                 .toList();
         var next = new Route(id, plan.splits(), backends);
@@ -144,7 +194,8 @@ final class Service {
         var next = new ServiceCapacity(
                 id,
                 routedVersion,
-                revisions.values().stream().map(Revision::capacity).toList());
+                revisions.values().stream().map(Revision::capacity).toList(),
+                plan.walk() == null ? null : observe(now));
         if (!next.equals(capacity)) {
             capacity = next;
             around.effects().capacity(next);

@@ -25,6 +25,7 @@ public final class Member {
     /** Since its creation, or since it was last ready. */
     Instant unreadySince;
 
+    Instant readySince;
     boolean hasServed;
     boolean hasHadFault;
     int restartsWhenReady;
@@ -49,6 +50,7 @@ public final class Member {
     Member(String name, Instant createdAt) {
         this.name = name;
         this.unreadySince = createdAt;
+        this.readySince = createdAt;
     }
 
     public String name() {
@@ -78,6 +80,9 @@ public final class Member {
     void observe(Pod seen, Instant now) {
         if (isReady() && !seen.ready()) {
             unreadySince = now;
+        }
+        if (pod != null && !isReady() && seen.ready()) {
+            readySince = now;
         }
         pod = seen;
         if (isReady()) {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** A revision's pods. Each goes the same way: out of the routes, confirmed by every activator, empty, and only then stopped. */
 public final class Roster {
@@ -106,8 +107,8 @@ public final class Roster {
         return new Supply(ready, starting, staying.size() - ready - starting.size());
     }
 
-    /** Starts, recalls or drains pods toward {@code wanted}. Returns how many then count toward it. */
-    public int resize(int wanted, Trouble.Need need, Instant now) {
+    /** Starts at most {@code room} pods, or recalls or drains some, toward {@code wanted}. Returns how many then count toward it. */
+    public int resize(int wanted, int room, Trouble.Need need, Instant now) {
         List<Member> staying = staying();
         if (staying.size() > wanted) {
             staying.stream()
@@ -115,7 +116,7 @@ public final class Roster {
                     .limit(staying.size() - (long) wanted)
                     .forEach(member -> member.drain(now));
         } else {
-            grow(wanted - staying.size(), trouble.allowance(staying, need, now), now);
+            grow(wanted - staying.size(), Math.min(room, trouble.allowance(staying, need, now)), now);
         }
         members.values().removeIf(member -> member.pod == null && member.acceptedAt == null && !member.isStaying());
         staying = staying();
@@ -128,12 +129,16 @@ public final class Roster {
     }
 
     /** The pods that take requests. */
-    public List<Backend.Endpoint> endpoints() {
-        return members.values().stream()
-                .filter(member -> member.isReady() && member.drainingSince == null)
-                .map(member -> new Backend.Endpoint(
-                        member.name, requireNonNull(requireNonNull(member.pod).address())))
+    public List<Backend.Endpoint> endpoints(Duration warmUp, Instant now) {
+        return routed().map(member -> new Backend.Endpoint(
+                        member.name,
+                        requireNonNull(requireNonNull(member.pod).address()),
+                        now.isBefore(member.readySince.plus(warmUp))))
                 .toList();
+    }
+
+    public int routedPods() {
+        return (int) routed().count();
     }
 
     /** The pods to stop now, given that the routes at {@code published} hold just the present {@link #endpoints}. */
@@ -180,6 +185,8 @@ public final class Roster {
         if (receipt.refusal() != null) {
             unordered(Integer.MAX_VALUE).forEach(members::remove);
             trouble.failed(receipt.refusal(), now);
+        } else if (!receipt.started().isEmpty() && trouble.is(Fault.Kind.REFUSED)) {
+            trouble.clear();
         }
     }
 
@@ -256,6 +263,10 @@ public final class Roster {
         return fault != null
                 && fault.kind() != Fault.Kind.UNSCHEDULABLE
                 && (!member.hasServed || trouble.fault() != null);
+    }
+
+    private Stream<Member> routed() {
+        return members.values().stream().filter(member -> member.isReady() && member.drainingSince == null);
     }
 
     private List<Member> staying() {

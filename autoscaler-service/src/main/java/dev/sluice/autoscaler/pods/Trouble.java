@@ -19,7 +19,7 @@ public final class Trouble {
 
     private static final int CRASHES_ALLOWED = 2;
     private static final Duration LONGEST_PAUSE_WHEN_AWAITED = Duration.ofSeconds(10);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     private @Nullable Fault fault;
     private int failures;
@@ -90,6 +90,13 @@ public final class Trouble {
         fault = cause;
         failures += now.equals(failedAt) ? 0 : 1;
         failedAt = now;
+    }
+
+    /** A pod of the service has gone, which may be all that a quota was waiting for. */
+    public void roomFreed() {
+        if (is(Fault.Kind.REFUSED)) {
+            failedAt = Instant.EPOCH;
+        }
     }
 
     void clear() {

@@ -19,6 +19,10 @@ public enum Reason {
     INITIAL_SCALE,
     MIN_SCALE,
     MAX_SCALE,
+    /** Pods for traffic that is about to come, or may have to come back. */
+    ROLLOUT,
+    /** A rollout's other side needs the room. */
+    SURGE_BUDGET,
     SCALE_DOWN_DELAY,
     /** {@code scale-to-zero-pod-retention-period}. */
     RETENTION,

@@ -11,8 +11,11 @@ import dev.sluice.autoscaler.demand.Traffic;
 import dev.sluice.autoscaler.window.PanicRule;
 import dev.sluice.autoscaler.window.SlidingPeak;
 import dev.sluice.autoscaler.window.Windows;
+import dev.sluice.contract.capacity.Observation;
+import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.Scaling;
+import dev.sluice.contract.plan.Walk;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides one revision's number of pods: load and overload, then floors, then the delay, then the maximum. */
 public final class Scaler {
     private static final double FULLEST_AHEAD = 0.9;
+    private static final double RECENT_WEIGHT = 0.3;
 
     private final PodModel model;
     private final Windows windows;
@@ -28,9 +32,11 @@ public final class Scaler {
     private final Returns returns = new Returns();
     private final SoftLimit softLimit = new SoftLimit();
     private final SlidingPeak trend = new SlidingPeak();
+    private final SlidingPeak rollout = new SlidingPeak();
     private final SlidingPeak delay = new SlidingPeak();
     private final SlidingPeak retention = new SlidingPeak();
     private double arrivalRate;
+    private double recentRate;
     private Instant activeAt = Instant.EPOCH;
     private @Nullable Instant provenAt;
     private int wanted;
@@ -40,6 +46,7 @@ public final class Scaler {
             Windows.Memory windows,
             SlidingPeak.Memory surge,
             SlidingPeak.Memory trend,
+            SlidingPeak.Memory rollout,
             SlidingPeak.Memory delay,
             SlidingPeak.Memory retention,
             Instant activeAt,
@@ -60,6 +67,7 @@ public final class Scaler {
     public double sample(RevisionPlan plan, Traffic traffic, Supply supply, Instant now) {
         model.sample(traffic, supply.ready());
         arrivalRate = Demand.smoothedRate(arrivalRate, traffic, model);
+        recentRate += (arrivalRate - recentRate) * RECENT_WEIGHT;
         var demand = new Demand(plan, model, traffic, supply, arrivalRate);
         surge.sample(traffic, supply);
         returns.sample(traffic, supply.ready(), demand.backlog() > 0);
@@ -77,7 +85,8 @@ public final class Scaler {
     }
 
     /** Decides, at any moment. Unless {@code allHeard}, some of the traffic is unknown. */
-    public ScaleDecision decide(RevisionPlan plan, Traffic traffic, Supply supply, boolean allHeard, Instant now) {
+    public ScaleDecision decide(
+            RevisionPlan plan, Walk.Bounds bounds, Traffic traffic, Supply supply, boolean allHeard, Instant now) {
         Scaling scaling = plan.scaling();
         noteProgress(plan, supply, now);
         var demand = new Demand(plan, model, traffic, supply, Demand.smoothedRate(arrivalRate, traffic, model));
@@ -85,6 +94,9 @@ public final class Scaler {
         int backlogPods = Math.min(mostUseful, surge.backlogPods(demand, supply, now));
 
         Want want = withFloors(forLoad(scaling, demand, supply, mostUseful, now), scaling, now);
+        // A rollout's floor outlasts it by one window, in which the average still has the revision's smaller share.
+        int floor = rollout.ask(bounds.floor(), scaling.window(), now).pods();
+        want = want.atLeast(floor, Reason.ROLLOUT, () -> but("a rollout asked for " + floor));
         // Pods for a backlog may be called off while they start; once they serve, the delay covers them too.
         want = delayed(want, Math.min(backlogPods, supply.ready()), scaling, now)
                 .atLeast(backlogPods, Reason.BACKLOG, () -> backlogWords(demand, traffic));
@@ -101,8 +113,18 @@ public final class Scaler {
                     Reason.MAX_SCALE,
                     () -> unbounded + " are wanted, but max-scale is " + scaling.maxScale());
         }
+        want = want.atMost(
+                bounds.ceiling(),
+                Reason.SURGE_BUDGET,
+                () -> unbounded + " are wanted, but a rollout needs the room (sluice.dev/max-surge)");
         wanted = want.pods();
         return ScaleDecision.of(now, wanted, want.reason(), want.because().get(), inputs(plan, traffic, supply));
+    }
+
+    /** What a rollout needs to know of this revision. */
+    public Observation.Seen seen(RevisionPlan plan, int pods, Outcomes outcomes, Instant now) {
+        return new Observation.Seen(
+                isActive(plan.scaling(), now), recentRate, model.ratePerPod(plan), windows.loadPods(), pods, outcomes);
     }
 
     public boolean isProven() {
@@ -248,6 +270,7 @@ public final class Scaler {
                 windows.memory(),
                 surge.memory(),
                 trend.memory(),
+                rollout.memory(),
                 delay.memory(),
                 retention.memory(),
                 activeAt,
@@ -259,6 +282,7 @@ public final class Scaler {
         windows.restore(memory.windows());
         surge.restore(memory.surge(), now);
         trend.restore(memory.trend(), now);
+        rollout.restore(memory.rollout(), now);
         delay.restore(memory.delay(), now);
         retention.restore(memory.retention(), now);
         activeAt = memory.activeAt();

@@ -18,8 +18,4 @@ public record ServiceCapacity(
         List<RevisionCapacity> revisions,
         @Nullable Observation observation) {
     public static final String FEED = "/internal/feeds/capacity";
-
-    public ServiceCapacity(ServiceId service, long routedVersion, List<RevisionCapacity> revisions) {
-        this(service, routedVersion, revisions, null);
-    }
 }

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.http.codec.ServerSentEvent;
+import org.springframework.web.reactive.function.client.WebClientRequestException;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -23,6 +24,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.SynchronousSink;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Follows a neighbour's {@link Feed} for good, from a new snapshot after every break. Healthy while in step. */
@@ -32,6 +34,11 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
     private static final Retry RECONNECT = Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(50))
             .maxBackoff(Duration.ofMillis(400))
             .transientErrors(true);
+
+    /** During an upgrade, a publisher may know fields that this service doesn't, or lack some that it does. */
+    private static final JsonMapper TOLERANT = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .build();
 
     private final Neighbour publisher;
     private final String path;
@@ -90,8 +97,10 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
     }
 
     private void lose(Throwable cause) {
-        if (trouble == null) {
-            log.warn("Lost {}{}: {}", publisher, path, cause.toString());
+        // A publisher that isn't up yet is no news. One whose events can't be read or applied is.
+        boolean unreachable = cause instanceof WebClientRequestException;
+        if (trouble == null || !(unreachable || cause.toString().equals(trouble))) {
+            log.warn("Out of step with {}{}: {}", publisher, path, cause.toString());
         }
         trouble = cause.toString();
     }
@@ -117,7 +126,7 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
         }
 
         private <T> T read(ServerSentEvent<String> event, Class<T> as) {
-            return JsonMapper.shared().readValue(event.data(), as);
+            return TOLERANT.readValue(event.data(), as);
         }
     }
 }

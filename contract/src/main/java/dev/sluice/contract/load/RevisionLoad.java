@@ -32,31 +32,4 @@ public record RevisionLoad(
         int streams,
         Map<String, Integer> inFlight,
         List<String> failingPods,
-        Outcomes outcomes) {
-    public RevisionLoad(
-            RevisionId revision,
-            long arrived,
-            long completed,
-            long serviceMicros,
-            long busyMicros,
-            long failed,
-            List<Long> latencies,
-            int waiting,
-            int streams,
-            Map<String, Integer> inFlight,
-            List<String> failingPods) {
-        this(
-                revision,
-                arrived,
-                completed,
-                serviceMicros,
-                busyMicros,
-                failed,
-                latencies,
-                waiting,
-                streams,
-                inFlight,
-                failingPods,
-                Outcomes.NONE);
-    }
-}
+        Outcomes outcomes) {}

@@ -19,8 +19,4 @@ public record ServicePlan(
         List<Split> splits,
         @Nullable Walk walk) {
     public static final String FEED = "/internal/feeds/plans";
-
-    public ServicePlan(ServiceId service, long version, List<RevisionPlan> revisions, List<Split> splits) {
-        this(service, version, revisions, splits, null);
-    }
 }

@@ -177,7 +177,7 @@ final class Views {
         return new EventView(
                 event.sequence(),
                 event.time(),
-                event.reason() == Event.Reason.REVISION_FAILED ? "Warning" : "Normal",
+                event.reason().isWarning() ? "Warning" : "Normal",
                 CaseUtils.toCamelCase(event.reason().name(), true, '_'),
                 event.revision(),
                 event.message(),

@@ -25,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,9 +113,17 @@ public final class Registrar implements AutoCloseable {
 
     /** Sets a revision's scale override, or lifts it. */
     public Mono<Service> override(ServiceId id, String revision, @Nullable ScaleOverride override, Request request) {
+        return edit(
+                id,
+                request,
+                (editor, service) -> editor.override(catalog.getWith(id, revision), revision, override, planner));
+    }
+
+    /** Changes one service that exists. */
+    public Mono<Service> edit(ServiceId id, Request request, BiFunction<Editor, Service, Service> edit) {
         return run(request, () -> {
-            Service current = catalog.getWith(id, revision);
-            Service next = settle(editor(request).override(current, revision, override, planner));
+            Service current = catalog.get(id);
+            Service next = settle(edit.apply(editor(request), current));
             commit(List.of(new Change(id, current, next)), request);
             return next;
         });

@@ -99,6 +99,7 @@ public final class ManifestReader {
 
         Field spec = document.get("spec");
         MetadataRules.check(metadata, spec.get("template").get("metadata"));
+        new RolloutAnnotations(metadata.get("annotations"), defaults.configMap("rollout")).policy();
         Map<String, String> annotations = metadata.get("annotations").texts();
         annotations.keySet().removeAll(MetadataRules.WRITTEN_BY_A_CLUSTER);
         var manifest = new Manifest(

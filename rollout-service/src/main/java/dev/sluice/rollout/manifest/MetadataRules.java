@@ -17,8 +17,6 @@ final class MetadataRules {
 
     private static final int LARGEST_ANNOTATIONS = 256 << 10;
     private static final List<String> GUARDED = List.of(Keys.AUTOSCALING, Keys.SERVING, Keys.NETWORKING, Keys.SLUICE);
-    private static final String ROLLOUT_DURATION = Keys.SERVING + "rollout-duration";
-    private static final String LEGACY_ROLLOUT_DURATION = Keys.SERVING + "rolloutDuration";
     private static final String HTTP_PROTOCOL = Keys.NETWORKING + "http-protocol";
 
     /** Where a key can stand, with the keys that have their effect there. */
@@ -26,15 +24,15 @@ final class MetadataRules {
         SERVICE_LABELS("metadata.labels", Stream.of(Keys.VISIBILITY)),
         SERVICE_ANNOTATIONS(
                 "metadata.annotations",
-                Stream.of(
-                        Keys.CREATOR,
-                        Keys.LAST_MODIFIER,
-                        ROLLOUT_DURATION,
-                        LEGACY_ROLLOUT_DURATION,
-                        HTTP_PROTOCOL,
-                        Keys.NETWORKING + "disable-external-domain-tls",
-                        Keys.NETWORKING + "disable-auto-tls",
-                        Keys.NETWORKING + "disableAutoTLS")),
+                Stream.concat(
+                        RolloutAnnotations.keys(),
+                        Stream.of(
+                                Keys.CREATOR,
+                                Keys.LAST_MODIFIER,
+                                HTTP_PROTOCOL,
+                                Keys.NETWORKING + "disable-external-domain-tls",
+                                Keys.NETWORKING + "disable-auto-tls",
+                                Keys.NETWORKING + "disableAutoTLS"))),
         TEMPLATE_ANNOTATIONS(
                 "spec.template.metadata.annotations",
                 Stream.concat(Stream.of(Keys.PROGRESS_DEADLINE, Keys.NO_GC), ScalingAnnotations.keys())),
@@ -59,10 +57,6 @@ final class MetadataRules {
         service.get("labels").get(Keys.VISIBILITY).oneOf(Keys.CLUSTER_LOCAL);
 
         Field annotations = service.get("annotations");
-        Field rollout = annotations.get(ROLLOUT_DURATION).or(annotations.get(LEGACY_ROLLOUT_DURATION));
-        rollout.refuseIf(
-                rollout.present() && !rollout.text().matches("0+[smh]?"),
-                "can't be honoured yet; remove it, and move traffic in steps with spec.traffic");
         Field protocol = annotations.get(HTTP_PROTOCOL);
         protocol.refuseIf(
                 protocol.present() && !protocol.text().equalsIgnoreCase("enabled"),

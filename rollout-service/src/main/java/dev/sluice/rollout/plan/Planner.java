@@ -7,8 +7,11 @@ import dev.sluice.contract.plan.Scaling;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Violations;
 import dev.sluice.rollout.manifest.Keys;
+import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.PodRules;
+import dev.sluice.rollout.manifest.RolloutAnnotations;
 import dev.sluice.rollout.manifest.ScalingAnnotations;
+import dev.sluice.rollout.progress.Policy;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.settings.ClusterDefaults;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import java.util.Map;
 /** Renders revisions for the autoscaler. Cluster-wide defaults come in here, so a changed one reaches them all. */
 public final class Planner {
     private final Field autoscaler;
+    private final Field rollout;
     private final Duration progressDeadline;
     private final PodRenderer pods;
 
@@ -27,17 +31,27 @@ public final class Planner {
         this.pods = new PodRenderer(deployment);
         this.autoscaler = defaults.configMap("autoscaler");
         new ScalingAnnotations(Field.of(Map.of()), defaults.configMap("autoscaler", violations)).check();
+        this.rollout = defaults.configMap("rollout");
+        new RolloutAnnotations(Field.of(Map.of()), defaults.configMap("rollout", violations)).policy();
     }
 
     public RevisionPlan plan(Revision revision, String serviceUid) {
-        Field deadline = Field.of(revision.template().annotations()).get(Keys.PROGRESS_DEADLINE);
         return new RevisionPlan(
                 revision.id(),
                 pods.render(revision, serviceUid),
                 scaling(revision),
                 requestRules(Field.of(revision.template().spec())),
                 revision.findings().proven(),
-                deadline.present() ? deadline(deadline) : progressDeadline);
+                progressDeadline(revision));
+    }
+
+    public Duration progressDeadline(Revision revision) {
+        Field deadline = Field.of(revision.template().annotations()).get(Keys.PROGRESS_DEADLINE);
+        return deadline.present() ? deadline(deadline) : progressDeadline;
+    }
+
+    public Policy policy(Manifest manifest) {
+        return new RolloutAnnotations(Field.of(manifest.annotations()), rollout).policy();
     }
 
     public Scaling scaling(Revision revision) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.contract.Decision;
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.rollout.progress.Note;
 import dev.sluice.rollout.revision.Findings;
 import dev.sluice.rollout.revision.Retention;
 import dev.sluice.rollout.service.Event.Reason;
@@ -18,7 +19,12 @@ final class Chronicle {
     private Chronicle() {}
 
     static Service noteChanges(
-            Service before, Service after, Set<String> observed, List<Retention.Expired> expired, Instant now) {
+            Service before,
+            Service after,
+            Set<String> observed,
+            List<Note> transitions,
+            List<Retention.Expired> expired,
+            Instant now) {
         Service noted = after;
         for (String name : observed) {
             Findings was = before.revision(name).findings();
@@ -36,6 +42,9 @@ final class Chronicle {
                         null,
                         now);
             }
+        }
+        for (Note note : transitions) {
+            noted = noted.noting(note.reason(), note.revision(), note.message(), null, now);
         }
         String traffic = describe(after.status().served());
         if (!traffic.equals(describe(before.status().served()))) {

@@ -3,11 +3,14 @@ package dev.sluice.rollout.service;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.plan.Scaling;
 import dev.sluice.rollout.input.Field;
+import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.ScaleOverride;
 import dev.sluice.rollout.manifest.Submission;
 import dev.sluice.rollout.plan.Planner;
 import dev.sluice.rollout.plan.Publication;
+import dev.sluice.rollout.progress.Note;
+import dev.sluice.rollout.progress.Steering;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.revision.RevisionNames;
 import dev.sluice.rollout.service.Event.Reason;
@@ -117,6 +120,32 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
         }
         return service.with(revision)
                 .noting(Reason.SCALE_OVERRIDDEN, name, name + " is overridden with " + override, actor, now);
+    }
+
+    public Service steer(Service service, Steering.Command command) {
+        return steered(service, steering(service).obey(command));
+    }
+
+    /** Sends all traffic to a kept revision; by default, the previous one. */
+    public Service undo(Service service, @Nullable String revision) {
+        return steered(service, steering(service).undo(revision, service.revisions()));
+    }
+
+    private Steering steering(Service service) {
+        return new Steering(service.definition(), service.status().rollouts(), actor, now);
+    }
+
+    private Service steered(Service service, Steering.Result result) {
+        if (result instanceof Steering.Refused refused) {
+            throw new Refusal(HttpStatus.CONFLICT, refused.why());
+        }
+        if (!(result instanceof Steering.Changed changed)) {
+            return service;
+        }
+        ServiceStatus status = service.status().steered(changed.rollouts(), changed.latestReady());
+        Note note = changed.note();
+        return new Service(service.definition(), status, service.publication(), service.revisions(), service.events())
+                .noting(note.reason(), note.revision(), note.message(), actor, now);
     }
 
     private Definition blank(Manifest manifest) {

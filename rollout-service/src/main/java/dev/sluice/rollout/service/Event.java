@@ -25,6 +25,22 @@ public record Event(
         TRAFFIC_MOVED,
         REVISION_COLLECTED,
         SCALE_OVERRIDDEN,
-        SCALE_OVERRIDE_LIFTED
+        SCALE_OVERRIDE_LIFTED,
+        ROLLOUT_STARTED,
+        ROLLOUT_STEP_PASSED,
+        ROLLOUT_PAUSED,
+        ROLLOUT_RESUMED,
+        ROLLOUT_HALTED,
+        ROLLOUT_PROMOTED,
+        ROLLOUT_SUCCEEDED,
+        ROLLOUT_ROLLING_BACK,
+        ROLLOUT_ROLLED_BACK,
+        ROLLOUT_SUPERSEDED,
+        ROLLOUT_RETRIED,
+        ROLLOUT_UNDONE;
+
+        public boolean isWarning() {
+            return this == REVISION_FAILED || this == ROLLOUT_HALTED || this == ROLLOUT_ROLLING_BACK;
+        }
     }
 }

@@ -7,10 +7,13 @@ import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.ServicePlan;
-import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.plan.Digest;
 import dev.sluice.rollout.plan.Planner;
 import dev.sluice.rollout.plan.Publication;
+import dev.sluice.rollout.progress.Pilot;
+import dev.sluice.rollout.progress.Policy;
+import dev.sluice.rollout.progress.Rollouts;
+import dev.sluice.rollout.progress.Situation;
 import dev.sluice.rollout.revision.Findings;
 import dev.sluice.rollout.revision.Reach;
 import dev.sluice.rollout.revision.Retention;
@@ -19,9 +22,9 @@ import dev.sluice.rollout.revision.RevisionConditions;
 import dev.sluice.rollout.status.Condition;
 import dev.sluice.rollout.traffic.Assignment;
 import dev.sluice.rollout.traffic.Hosts;
-import dev.sluice.rollout.traffic.Intent;
 import dev.sluice.rollout.traffic.Route;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +41,8 @@ import org.jspecify.annotations.Nullable;
  * returns an equal service, so it can be run at any time and as often as one likes.
  */
 public final class Reconciler {
+    private static final int MOST_TURNS = 10;
+
     private final Planner planner;
     private final Hosts hosts;
     private final Retention retention;
@@ -50,6 +55,17 @@ public final class Reconciler {
 
     /** {@code versions} gives numbers above those of all earlier plans. */
     public Service settle(Service service, @Nullable ServiceCapacity capacity, Instant now, LongSupplier versions) {
+        Service before = service;
+        Service after = step(before, capacity, now, versions);
+        // One turn of a rollout can allow the next, as a promotion allows a shift.
+        for (int turn = 0; turn < MOST_TURNS && !after.status().hasSameCourseAs(before.status()); turn++) {
+            before = after;
+            after = step(before, capacity, now, versions);
+        }
+        return after;
+    }
+
+    private Service step(Service service, @Nullable ServiceCapacity capacity, Instant now, LongSupplier versions) {
         Map<String, Revision> revisions = new HashMap<>(service.revisions());
         Map<String, RevisionCapacity> seen = observed(service, capacity);
         seen.forEach((name, pods) ->
@@ -57,44 +73,57 @@ public final class Reconciler {
 
         Revision latestCreated =
                 requireNonNull(revisions.get(service.definition().latestCreated()));
-        String latestReady = latestReady(service, latestCreated, revisions, seen.keySet());
-        Intent intent = Intent.of(
-                service.manifest().traffic(),
+        Policy policy = planner.policy(service.manifest());
+        var situation = new Situation(
+                service.definition(),
                 revisions,
-                requireNonNullElse(latestReady, latestCreated.name()),
                 service.status().route(),
-                revision -> planner.scaling(revision).minScale() - readyPods(seen.get(revision.name())));
-        Route route = service.status().route().toward(intent);
+                service.status().applied() || hasReached(capacity, service.publication()),
+                seen,
+                capacity == null ? null : capacity.observation(),
+                policy,
+                planner::scaling,
+                planner::progressDeadline,
+                now);
+        Pilot.Outcome outcome = Pilot.advance(
+                situation,
+                service.status().rollouts(),
+                service.status().latestReady(),
+                latestReady(service, latestCreated, revisions, seen.keySet()));
+        String latestReady = outcome.latestReady();
+        Route route = outcome.route();
+        Rollouts rollouts = outcome.rollouts();
 
-        Publication publication =
-                service.publication().withSplits(Digest.of(hosts.splits(service.manifest(), route)), versions);
+        Publication publication = service.publication()
+                .withSplits(Digest.of(hosts.splits(service.manifest(), route, policy.stickiness())), versions);
         // What was applied stays applied: an autoscaler that restarts knows of no activator for a moment.
-        boolean applied = (capacity != null && capacity.routedVersion() >= publication.splitsSince())
+        boolean applied = hasReached(capacity, publication)
                 || (publication.splitsSince() == service.publication().splitsSince()
                         && service.status().applied());
         List<Assignment> served = applied && route.established()
                 ? route.assignments()
                 : service.status().served();
 
-        Set<String> active =
-                active(service.manifest(), latestCreated, List.of(intent.assignments(), route.assignments(), served));
-        revisions.replaceAll(
-                (name, revision) -> placed(revision, stateOf(revision, active, latestCreated), seen.get(name), now));
+        Set<String> active = new HashSet<>(outcome.wanted());
+        served.forEach(assignment -> active.add(assignment.revisionName()));
+        revisions.replaceAll((name, revision) ->
+                placed(revision, stateOf(revision, active, latestCreated, rollouts), seen.get(name), now));
         List<Retention.Expired> expired = expired(revisions, latestCreated.name(), latestReady, now);
         expired.forEach(gone -> revisions.remove(gone.revision()));
 
         List<Revision> planned = planned(revisions);
         List<Condition> conditions = Condition.stamped(
-                ServiceConditions.of(latestCreated, intent, applied, planned),
+                ServiceConditions.of(latestCreated, rollouts, outcome.obstacle(), applied, planned),
                 service.status().conditions(),
                 now);
         var settled = new Service(
                 service.definition(),
-                new ServiceStatus(latestReady, route, applied, served, conditions),
-                publication.withRevisions(Digest.of(plans(planned, service)), versions),
+                new ServiceStatus(latestReady, route, applied, served, conditions, rollouts),
+                publication.withRevisions(Digest.of(Arrays.asList(plans(planned, service), rollouts.walk())), versions),
                 revisions,
                 service.events());
-        return Chronicle.noteChanges(service, settled, seen.keySet(), expired, now);
+
+        return Chronicle.noteChanges(service, settled, seen.keySet(), outcome.notes(), expired, now);
     }
 
     public ServicePlan plan(Service service) {
@@ -102,7 +131,11 @@ public final class Reconciler {
                 service.id(),
                 service.publication().version(),
                 plans(planned(service.revisions()), service),
-                hosts.splits(service.manifest(), service.status().route()));
+                hosts.splits(
+                        service.manifest(),
+                        service.status().route(),
+                        planner.policy(service.manifest()).stickiness()),
+                service.status().rollouts().walk());
     }
 
     /** Whether time alone has given {@link #settle} something to do. */
@@ -141,21 +174,18 @@ public final class Reconciler {
                 .orElse(null);
     }
 
-    private static Set<String> active(Manifest manifest, Revision latestCreated, List<List<Assignment>> assignments) {
-        Set<String> active = new HashSet<>();
-        assignments.forEach(list -> list.forEach(assignment -> active.add(assignment.revisionName())));
-        if (manifest.traffic().stream().anyMatch(target -> target.revisionName() == null)) {
-            active.add(latestCreated.name());
-        }
-        return active;
+    private static boolean hasReached(@Nullable ServiceCapacity capacity, Publication publication) {
+        return capacity != null && capacity.routedVersion() >= publication.splitsSince();
     }
 
-    private static Reach.State stateOf(Revision revision, Set<String> active, Revision latestCreated) {
+    private static Reach.State stateOf(
+            Revision revision, Set<String> active, Revision latestCreated, Rollouts rollouts) {
         if (active.contains(revision.name())) {
             return Reach.State.ACTIVE;
         }
         return revision.name().equals(latestCreated.name())
                         && !revision.findings().ready()
+                        && rollouts.rejection() == null
                 ? Reach.State.PENDING
                 : Reach.State.RESERVE;
     }
@@ -185,9 +215,5 @@ public final class Reconciler {
         return planned.stream()
                 .map(revision -> planner.plan(revision, service.definition().uid()))
                 .toList();
-    }
-
-    private static int readyPods(@Nullable RevisionCapacity pods) {
-        return pods == null ? 0 : pods.readyPods();
     }
 }

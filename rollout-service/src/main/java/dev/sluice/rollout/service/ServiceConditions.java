@@ -2,6 +2,8 @@ package dev.sluice.rollout.service;
 
 import dev.sluice.contract.Decision;
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.rollout.progress.Pilot;
+import dev.sluice.rollout.progress.Rollouts;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.revision.RevisionConditions;
 import dev.sluice.rollout.status.Condition;
@@ -9,6 +11,7 @@ import dev.sluice.rollout.traffic.Intent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A service's conditions, with Knative's names and reasons. */
 @Decision
@@ -18,19 +21,40 @@ final class ServiceConditions {
     private ServiceConditions() {}
 
     /** {@code applied} says that every activator has the plan's splits. */
-    static List<Condition> of(Revision latestCreated, Intent intent, boolean applied, List<Revision> planned) {
-        Condition configuration = configuration(latestCreated);
-        Condition routes = routes(intent, applied);
-        List<Condition> conditions =
-                new ArrayList<>(List.of(configuration, routes, Condition.readyOf(configuration, routes)));
+    static List<Condition> of(
+            Revision latestCreated,
+            Rollouts rollouts,
+            @Nullable Condition obstacle,
+            boolean applied,
+            List<Revision> planned) {
+        Condition configuration = configuration(latestCreated, rollouts.rejection());
+        Condition routes = routes(obstacle, applied);
+        // A blocked rollout knows the cure, which the revision's own complaint doesn't.
+        Condition ready = Pilot.BLOCKED.equals(routes.reason())
+                ? Condition.readyOf(routes)
+                : Condition.readyOf(configuration, routes);
+        List<Condition> conditions = new ArrayList<>(List.of(configuration, routes, ready));
         planned.stream()
                 .flatMap(revision -> shortfall(revision).stream())
                 .findFirst()
                 .ifPresent(conditions::add);
+        Rollouts.Rejection rejection = rollouts.rejection();
+        if (rollouts.undo() != null || (rejection != null && !rejection.failure())) {
+            conditions.add(Condition.unmet(
+                            "FollowsSpec",
+                            "Undone",
+                            "An undo overrules the spec. Retry the rollout to follow it again.")
+                    .asWarning());
+        }
         return conditions;
     }
 
-    private static Condition configuration(Revision latest) {
+    private static Condition configuration(Revision latest, Rollouts.@Nullable Rejection rejection) {
+        if (rejection != null && !(rejection.failure() && latest.findings().failed())) {
+            return rejection.failure()
+                    ? Condition.unmet(CONFIGURATIONS_READY, "RolledBack", rejection.message())
+                    : Condition.met(CONFIGURATIONS_READY);
+        }
         String subject = "Revision \"" + latest.name() + "\" ";
         Fault failure = latest.findings().failure();
         if (failure == null) {
@@ -45,9 +69,9 @@ final class ServiceConditions {
                         CONFIGURATIONS_READY, failure.reason(), subject + "is not yet ready: " + failure.message());
     }
 
-    private static Condition routes(Intent intent, boolean applied) {
-        if (intent.obstacle() != null) {
-            return intent.obstacle();
+    private static Condition routes(@Nullable Condition obstacle, boolean applied) {
+        if (obstacle != null) {
+            return obstacle;
         }
         return applied
                 ? Condition.met(Intent.ROUTES_READY)

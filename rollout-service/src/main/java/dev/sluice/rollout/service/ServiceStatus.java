@@ -1,5 +1,6 @@
 package dev.sluice.rollout.service;
 
+import dev.sluice.rollout.progress.Rollouts;
 import dev.sluice.rollout.status.Condition;
 import dev.sluice.rollout.traffic.Assignment;
 import dev.sluice.rollout.traffic.Route;
@@ -18,6 +19,16 @@ public record ServiceStatus(
         Route route,
         boolean applied,
         List<Assignment> served,
-        List<Condition> conditions) {
-    static final ServiceStatus NONE = new ServiceStatus(null, Route.NONE, false, List.of(), List.of());
+        List<Condition> conditions,
+        Rollouts rollouts) {
+    static final ServiceStatus NONE = new ServiceStatus(null, Route.NONE, false, List.of(), List.of(), Rollouts.NONE);
+
+    boolean hasSameCourseAs(ServiceStatus other) {
+        return route.equals(other.route) && rollouts.equals(other.rollouts);
+    }
+
+    ServiceStatus steered(Rollouts next, @Nullable String nextLatestReady) {
+        return new ServiceStatus(
+                nextLatestReady == null ? latestReady : nextLatestReady, route, applied, served, conditions, next);
+    }
 }

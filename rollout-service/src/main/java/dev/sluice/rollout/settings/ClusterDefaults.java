@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Spelling;
 import dev.sluice.rollout.input.Violations;
+import dev.sluice.rollout.manifest.RolloutAnnotations;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,13 +13,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The keys of Knative's ConfigMaps that Sluice knows, with the operator's values or else the defaults. */
+/** The keys of Knative's ConfigMaps that Sluice knows, and its own for rollouts, with the operator's values or else the defaults. */
 public final class ClusterDefaults {
     /** Longer than anyone means, and short enough to add to any instant. */
     public static final Duration LONGEST = Duration.ofDays(3650);
 
-    private static final Map<String, String> BUILT_IN =
-            Map.of("autoscaler", """
+    private static final Map<String, String> BUILT_IN = Map.of(
+            "autoscaler", """
             pod-autoscaler-class=kpa.autoscaling.knative.dev container-concurrency-target-default=100
             container-concurrency-target-percentage=70 requests-per-second-target-default=200
             min-scale=0 max-scale=0 max-scale-limit=0 initial-scale=1 allow-zero-initial-scale=true
@@ -33,7 +34,7 @@ public final class ClusterDefaults {
             retain-since-create-time=48h retain-since-last-active-time=15h
             min-non-active-revisions=20 max-non-active-revisions=1000""", "deployment", """
             progress-deadline=600s registries-skipping-tag-resolving=kind.local,ko.local,dev.local
-            default-affinity-type=prefer-spread-revision-over-nodes""");
+            default-affinity-type=prefer-spread-revision-over-nodes""", "rollout", RolloutAnnotations.DEFAULTS);
 
     private final Map<String, Map<String, String>> values = new HashMap<>();
 

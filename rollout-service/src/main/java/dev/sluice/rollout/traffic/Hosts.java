@@ -5,11 +5,10 @@ import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.plan.Split.Share;
 import dev.sluice.rollout.manifest.Manifest;
+import dev.sluice.rollout.walk.Shares;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,35 +41,32 @@ public record Hosts(String domain, int publicPort) {
     }
 
     /** Visibility comes from the manifest, so that a blocked route update never keeps a service public. */
-    public List<Split> splits(Manifest manifest, Route route) {
-        Map<String, Integer> percents = new TreeMap<>();
-        route.assignments().stream()
-                .filter(assignment -> assignment.percent() > 0)
-                .forEach(assignment -> percents.merge(assignment.revisionName(), assignment.percent(), Integer::sum));
+    public List<Split> splits(Manifest manifest, Route route, Split.@Nullable Stickiness stickiness) {
+        Shares shares = route.shares();
         List<Split> splits = new ArrayList<>();
         // Less than 100 only where a new service pins a revision that it doesn't have.
-        if (percents.values().stream().mapToInt(Integer::intValue).sum() == 100) {
-            splits.add(split(
-                    manifest,
-                    null,
-                    percents.entrySet().stream()
-                            .map(share -> new Share(share.getKey(), share.getValue()))
-                            .toList()));
+        if (shares.total() == 100) {
+            // Always in the order of their names, so that a share that grows keeps the lots that it has.
+            List<Share> ordered = shares.revisions().stream()
+                    .map(revision -> new Share(
+                            revision, shares.of(revision), route.spills().get(revision)))
+                    .toList();
+            splits.add(split(manifest, null, ordered, stickiness));
         }
-        route.assignments().stream()
-                .filter(assignment -> assignment.tag() != null)
-                .forEach(assignment -> splits.add(
-                        split(manifest, assignment.tag(), List.of(new Share(assignment.revisionName(), 100)))));
+        route.tags()
+                .forEach(tag ->
+                        splits.add(split(manifest, tag.tag(), List.of(new Share(tag.revisionName(), 100)), null)));
         return splits;
     }
 
-    private Split split(Manifest manifest, @Nullable String tag, List<Share> shares) {
+    private Split split(
+            Manifest manifest, @Nullable String tag, List<Share> shares, Split.@Nullable Stickiness stickiness) {
         String stem = stem(manifest.id(), tag);
         List<String> open = manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain);
         List<String> internal = Stream.of(stem, stem + ".svc", stem + "." + CLUSTER_DOMAIN)
                 .filter(host -> !open.contains(host))
                 .toList();
-        return new Split(open, internal, shares);
+        return new Split(open, internal, shares, stickiness);
     }
 
     private static String stem(ServiceId service, @Nullable String tag) {

@@ -7,6 +7,7 @@ import dev.sluice.contract.pod.Fault;
 import dev.sluice.rollout.manifest.Target;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.status.Condition;
+import dev.sluice.rollout.walk.Shares;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,10 @@ public record Intent(List<Assignment> assignments, @Nullable Condition obstacle)
                 Stream.concat(obstacles.stream().filter(Condition::failed), obstacles.stream())
                         .findFirst()
                         .orElse(null));
+    }
+
+    public Shares shares() {
+        return Assignment.shares(assignments);
     }
 
     private static Condition unready(Revision revision) {
