@@ -4,7 +4,9 @@ import dev.sluice.e2e.harness.Processes;
 import dev.sluice.e2e.harness.Sluice;
 import dev.sluice.e2e.scenarios.Churn;
 import dev.sluice.e2e.scenarios.Restarts;
+import dev.sluice.e2e.scenarios.Rollouts;
 import dev.sluice.e2e.scenarios.Safety;
+import dev.sluice.e2e.scenarios.Scaling;
 import dev.sluice.e2e.scenarios.Serving;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
@@ -48,6 +50,36 @@ class OnProcessesTest {
     class FullLengthChurnTest extends Churn {
         FullLengthChurnTest() {
             super(sluice, Length.FULL);
+        }
+    }
+
+    @Nested
+    class ScalingTest extends Scaling {
+        ScalingTest() {
+            super(sluice, Churn.Length.SHORT);
+        }
+    }
+
+    @Nested
+    @Tag("long")
+    class FullLengthScalingTest extends Scaling {
+        FullLengthScalingTest() {
+            super(sluice, Churn.Length.FULL);
+        }
+    }
+
+    @Nested
+    class RolloutsTest extends Rollouts {
+        RolloutsTest() {
+            super(sluice, Churn.Length.SHORT);
+        }
+    }
+
+    @Nested
+    @Tag("long")
+    class FullLengthRolloutsTest extends Rollouts {
+        FullLengthRolloutsTest() {
+            super(sluice, Churn.Length.FULL);
         }
     }
 

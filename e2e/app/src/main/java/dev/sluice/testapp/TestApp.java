@@ -17,14 +17,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An app that is as slow or as broken as a test needs. It has no SIGTERM handling.
  *
  * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; {@code WORKERS} is how many
- * requests it really works on at once; it exits with 3 at its start while the file {@code CRASH_IF} exists, or if that
- * is "always"; and it appends each request's {@code id} to {@code JOURNAL}, a file or a {@code tcp://} address.
+ * requests it really works on at once; it exits with 3 at its start unless the {@code tcp://} address {@code NEEDS}
+ * takes a connection; it fails {@code FAIL_PERCENT} of its requests; and it appends each request's {@code id} to {@code JOURNAL}, a file or a {@code tcp://} address.
  *
  * <p>Its paths: {@code /env}, {@code /headers}, {@code /echo}, {@code /exit}, {@code /health} (logged; {@code
  * /health?status=503} sets what later calls get), and any other, which takes {@code sleep}, {@code status} and {@code
@@ -38,8 +39,7 @@ public final class TestApp {
     private TestApp() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        String crashIf = setting("CRASH_IF", "");
-        if (crashIf.equals("always") || (!crashIf.isEmpty() && Files.exists(Path.of(crashIf)))) {
+        if (!isThere(setting("NEEDS", ""))) {
             System.err.println("cannot reach the database");
             System.exit(3);
         }
@@ -52,6 +52,18 @@ public final class TestApp {
         server.createContext("/", TestApp::serve);
         server.start();
         System.out.println("listening at " + System.currentTimeMillis());
+    }
+
+    private static boolean isThere(String needed) {
+        if (needed.isEmpty()) {
+            return true;
+        }
+        URI address = URI.create(needed);
+        try (var socket = new Socket(address.getHost(), address.getPort())) {
+            return socket.isConnected();
+        } catch (IOException refused) {
+            return false;
+        }
     }
 
     private static void serve(HttpExchange exchange) throws IOException {
@@ -96,7 +108,11 @@ public final class TestApp {
             workers.release();
             inFlight.decrementAndGet();
         }
-        answer(exchange, Integer.parseInt(query.getOrDefault("status", "200")), setting("TEXT", "ok") + "\n");
+        boolean fails = ThreadLocalRandom.current().nextInt(100) < Integer.parseInt(setting("FAIL_PERCENT", "0"));
+        answer(
+                exchange,
+                fails ? 500 : Integer.parseInt(query.getOrDefault("status", "200")),
+                setting("TEXT", "ok") + "\n");
     }
 
     private static void append(String journal, String line) throws IOException {

@@ -5,6 +5,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -16,8 +17,10 @@ public final class Answer {
     private final HttpRequest request;
     private final HttpResponse<String> response;
     private final Throwable failure;
+    private final Duration took;
 
-    private Answer(HttpRequest request, HttpResponse<String> response, Throwable failure) {
+    private Answer(HttpRequest request, HttpResponse<String> response, Throwable failure, long sentAt) {
+        this.took = Duration.ofNanos(System.nanoTime() - sentAt);
         this.request = request;
         this.response = response;
         this.failure = failure;
@@ -38,8 +41,9 @@ public final class Answer {
 
     public static CompletableFuture<Answer> later(HttpClient client, HttpRequest.Builder builder) {
         HttpRequest request = builder.timeout(Patience.LIMIT).build();
+        long sentAt = System.nanoTime();
         return client.sendAsync(request, BodyHandlers.ofString())
-                .handle((response, failure) -> new Answer(request, response, failure));
+                .handle((response, failure) -> new Answer(request, response, failure, sentAt));
     }
 
     public static Answer to(HttpRequest.Builder request) {
@@ -72,6 +76,15 @@ public final class Answer {
 
     public String header(String name) {
         return response == null ? "" : response.headers().firstValue(name).orElse("");
+    }
+
+    /** A header of the request. */
+    public String sent(String name) {
+        return request.headers().firstValue(name).orElse("");
+    }
+
+    public Duration took() {
+        return took;
     }
 
     public String revision() {

@@ -37,6 +37,12 @@ public final class App implements AutoCloseable {
         return this;
     }
 
+    /** A {@code sluice.dev/} annotation of the Service. */
+    public App rollout(String key, String value) {
+        manifest.withObject("/metadata/annotations").put("sluice.dev/" + key, value);
+        return this;
+    }
+
     public App pods(int least, int most) {
         return scaling("min-scale", least).scaling("max-scale", most);
     }
@@ -94,6 +100,10 @@ public final class App implements AutoCloseable {
     /** A call to this service's REST resource, or to one below it. */
     public Answer call(String method, String below) {
         return Answer.to(admin(below).method(method, BodyPublishers.noBody()));
+    }
+
+    public Answer call(String method, String below, String body) {
+        return Answer.to(admin(below).method(method, BodyPublishers.ofString(body)));
     }
 
     public JsonNode status() {

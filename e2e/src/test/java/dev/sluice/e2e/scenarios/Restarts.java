@@ -103,7 +103,10 @@ public abstract class Restarts extends Scenarios {
 
     @Test
     void requestsAreServedWhileTheWholeControlPlaneCrashesAndComesBack() {
-        try (App app = sluice.app("survivor").pods(2, 2).deploy();
+        try (App app = sluice.app("survivor")
+                        .rollout("step-time", "1s")
+                        .pods(2, 2)
+                        .deploy();
                 Load load = Load.atRate(
                         20, n -> Answer.later(app.request(n % 3, "/").POST(BodyPublishers.noBody())))) {
             List<String> pods = app.servingPods();

@@ -55,7 +55,10 @@ public abstract class Serving extends Scenarios {
 
     @SideBySide
     void trafficFollowsANewRevisionOnceItIsReady() {
-        try (App app = sluice.app("shop").env("TEXT", "old").deploy();
+        try (App app = sluice.app("shop")
+                        .rollout("step-time", "1s")
+                        .env("TEXT", "old")
+                        .deploy();
                 Load load = Load.atRate(20, n -> Answer.later(app.request(n % 3, "/?sleep=50")))) {
             Answer old = app.get("/").ok();
 
@@ -73,7 +76,7 @@ public abstract class Serving extends Scenarios {
     @SideBySide
     void aRevisionThatCrashesGetsNoTrafficAndSaysWhy() {
         try (App app = sluice.app("fragile").env("TEXT", "good").deploy()) {
-            app.env("CRASH_IF", "always").apply().ok();
+            app.env("NEEDS", "tcp://127.0.0.1:1").apply().ok();
 
             assertThat(app.awaitReadyCondition("False").path("message").asString())
                     .contains("fragile-00002", "cannot reach the database");
@@ -83,7 +86,10 @@ public abstract class Serving extends Scenarios {
 
     @SideBySide
     void percentagesSplitTrafficAndTagsReachOneRevision() {
-        try (App app = sluice.app("split").env("TEXT", "blue").deploy()) {
+        try (App app = sluice.app("split")
+                .rollout("step-time", "1s")
+                .env("TEXT", "blue")
+                .deploy()) {
             app.env("TEXT", "green")
                     .traffic(List.of(
                             Map.of("revisionName", "split-00001", "percent", 75, "tag", "blue"),
@@ -103,7 +109,10 @@ public abstract class Serving extends Scenarios {
     @SideBySide
     void aPinnedRevisionKeepsItsTrafficAndCanBeReturnedTo() {
         List<Map<String, Object>> pinned = List.of(Map.of("revisionName", "pinned-00001", "percent", 100));
-        try (App app = sluice.app("pinned").env("TEXT", "first").deploy()) {
+        try (App app = sluice.app("pinned")
+                .rollout("step-time", "1s")
+                .env("TEXT", "first")
+                .deploy()) {
             app.env("TEXT", "second").traffic(pinned).deploy();
             assertThat(app.status().path("latestReadyRevisionName").asString()).isEqualTo("pinned-00002");
             assertThat(app.sample(9)).containsOnly("first");
