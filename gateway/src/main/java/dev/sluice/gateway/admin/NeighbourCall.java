@@ -5,12 +5,15 @@ import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.util.regex.Pattern;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
+import org.springframework.http.server.PathContainer;
 import org.springframework.web.ErrorResponseException;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
@@ -19,6 +22,8 @@ import reactor.core.publisher.Mono;
  * it guards ends with the response's head, so a long watch holds no permit and is not a slow call.
  */
 final class NeighbourCall implements GatewayFilter {
+    private static final Pattern PARENT = Pattern.compile("(^|[/\\\\])\\.\\.($|[/\\\\])");
+
     private final String token;
     private final CircuitBreaker breaker;
 
@@ -29,12 +34,22 @@ final class NeighbourCall implements GatewayFilter {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
+        if (exchange.getRequest().getPath().elements().stream().anyMatch(NeighbourCall::climbs)) {
+            return Mono.error(new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, "A path can't hold '..'. Write it out in full."));
+        }
         ServerWebExchange asService = exchange.mutate()
                 .request(request -> request.headers(headers -> headers.setBearerAuth(token)))
                 .build();
         return chain.filter(asService)
                 .transformDeferred(CircuitBreakerOperator.of(breaker))
                 .onErrorMap(this::unavailable);
+    }
+
+    /** A mesh on the way resolves it, which would carry the service token out of the public API. */
+    private static boolean climbs(PathContainer.Element element) {
+        return element instanceof PathContainer.PathSegment segment
+                && PARENT.matcher(segment.valueToMatch()).find();
     }
 
     private ErrorResponseException unavailable(Throwable cause) {

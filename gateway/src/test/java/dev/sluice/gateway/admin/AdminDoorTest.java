@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.Gateway;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -121,6 +122,18 @@ class AdminDoorTest {
         assertThat(send(HttpRequest.newBuilder(gateway.url.resolve("/actuator/health")))
                         .body())
                 .contains("\"runtime\":{\"status\":\"UP\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/api/../internal/plans", "/api/%2e%2E/internal/plans", "/api/..%2Finternal/plans"})
+    void aPathThatLeavesThePublicApiIsNotPassedOn(String path) {
+        var request =
+                HttpRequest.newBuilder(URI.create(gateway.url + path)).header("Authorization", "Bearer " + ADMIN_TOKEN);
+
+        var response = send(request);
+
+        assertThat(response.body()).doesNotContain(SERVICE_TOKEN);
+        assertThat(response.statusCode()).isEqualTo(400);
     }
 
     @Test
