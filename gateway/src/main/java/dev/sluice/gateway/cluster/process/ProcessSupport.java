@@ -1,6 +1,8 @@
 package dev.sluice.gateway.cluster.process;
 
 import dev.sluice.contract.pod.Fault;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +74,9 @@ final class ProcessSupport {
         if (!name.matches("[a-z0-9][-a-z0-9]{0,62}")) {
             reasons.add(subject + " needs a name that is a DNS label");
         }
+        if (!isPath(container.path("workingDir").asString(""))) {
+            reasons.add(subject + " has a workingDir with a character that this system or its locale does not allow");
+        }
         checkFields(container, CONTAINER_FIELDS, subject, reasons);
         for (JsonNode variable : container.path("env")) {
             JsonNode source = variable.path("valueFrom");
@@ -95,6 +100,15 @@ final class ProcessSupport {
                 reasons.add(subject + " sets " + field + ", which a process can't honour");
             }
         });
+    }
+
+    private static boolean isPath(String text) {
+        try {
+            Path unused = Path.of(text);
+            return true;
+        } catch (InvalidPathException e) {
+            return false;
+        }
     }
 
     private static boolean isSet(JsonNode value) {

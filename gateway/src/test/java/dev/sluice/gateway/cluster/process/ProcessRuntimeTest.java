@@ -73,6 +73,15 @@ class ProcessRuntimeTest extends RuntimeContract {
     }
 
     @Test
+    void aWorkingDirectoryThatCannotBeAPathIsRefused() {
+        // No locale has this character, as the C locale has none beyond ASCII.
+        var receipt = gateway.order(app().with("workingDir", "'a\\u0000b'").order());
+
+        assertThat(receipt.started()).isEmpty();
+        assertThat(receipt.refusal().message()).contains("workingDir");
+    }
+
+    @Test
     void schedulingFieldsAreHarmlessAndPathsResolveAgainstTheWorkingDirectory() throws Exception {
         Path script = Files.createDirectories(directory.resolve("shop")).resolve("run");
         Files.writeString(script, "#!/bin/sh\necho \"$1\" in ${PWD##*/}\n" + IDLE);
