@@ -39,6 +39,8 @@ class ManifestTest {
             volumes: [{name: v, hostPath: {path: /}}]       | sluice.allow.host-path
             volumes: [{name: v, emptyDir: {}}]              | no container mounts
             tolerations: {key: a}                           | tolerations: must be a list
+            initContainers: [{image: a, restartPolicy: always}]              | did you mean 'Always'?
+            initContainers: [{image: a, startupProbe: {tcpSocket: {port: 1}}}] | startupProbe: has no effect
             initContainers: [a]                             | initContainers[0]: must be a map
             """)
     void aFaultyPodIsRefusedByName(String field, String complaint) {
@@ -57,6 +59,9 @@ class ManifestTest {
             image: a, resources: {limits: {memory: 1GB}}              | must be a quantity
             image: a, readinessProbe: {timeoutSeconds: 2}             | set periodSeconds too
             image: a, livenessProbe: {httpGet: {host: example.com}}   | host: can't be honoured
+            image: a, readinessProbe: {exec: {}}                      | exec.command: is required
+            image: a, readinessProbe: {terminationGracePeriodSeconds: 1} | for liveness and startup probes only
+            image: a, livenessProbe: {grpc: {}, successThreshold: 2}  | successThreshold: must be 1
             image: a, volumeMounts: [{name: v, mountPath: /v}]        | not among the volumes
             image: a}, {image: b                                      | give the one that takes requests a port
             """)
@@ -261,6 +266,16 @@ class ManifestTest {
                         "name=s, readOnly=true",
                         "{mountPath=/d, name=d}",
                         "name=init-container");
+    }
+
+    @Test
+    void anInitContainerThatKeepsRunningMayBeProbed() {
+        String sidecar =
+                "{image: proxy, restartPolicy: Always, startupProbe: {exec: {command: [ready]}, successThreshold: 1}}";
+        PodTemplate template = planOf(new Story(), "", APP + ", initContainers: [" + sidecar + "]")
+                .template();
+        assertThat(template.spec().get("initContainers").toString())
+                .contains("restartPolicy=Always", "command=[ready]");
     }
 
     static RevisionPlan planOf(Story story, String annotations, String pod) {

@@ -83,6 +83,7 @@ public final class PodRules {
         for (Field container : allContainers(spec)) {
             ContainerRules.checkAndDefault(container, container.value() == serving.value());
         }
+        spec.get("initContainers").items().forEach(PodRules::checkInitContainer);
         for (Field container : containers) {
             ContainerRules.defaultResources(container, cluster);
             container
@@ -101,6 +102,16 @@ public final class PodRules {
             Field field = parent.get(name);
             field.refuseIf(field.present() && !Boolean.FALSE.equals(field.value()), "can't be honoured; " + advice);
         });
+    }
+
+    private static void checkInitContainer(Field container) {
+        boolean sidecar = container.get("restartPolicy").oneOf("Always").equals("Always");
+        for (String kind : ProbeRules.PROBES) {
+            Field probe = container.get(kind);
+            probe.refuseIf(
+                    probe.present() && !sidecar,
+                    "has no effect on a container that runs to its end; remove it, or set 'restartPolicy: Always'");
+        }
     }
 
     private static void defaultTimeout(Field spec, String name, Field usual) {

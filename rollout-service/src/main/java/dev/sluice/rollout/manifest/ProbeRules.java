@@ -23,12 +23,30 @@ public final class ProbeRules {
             Field probe = container.get(kind);
             if (probe.present()) {
                 probe.refuseIf(handlers(probe) != 1, "needs exactly one of httpGet, tcpSocket, grpc and exec");
+                Field command = probe.get("exec").get("command");
+                command.refuseIf(
+                        probe.get("exec").present() && !command.present(),
+                        "is required; write it as a list, such as [cat, /tmp/ready]");
+                checkFitsItsKind(probe);
                 TIMINGS.forEach(timing -> number(probe, timing));
                 NETWORK_HANDLERS.stream()
                         .map(probe::get)
                         .filter(Field::present)
                         .forEach(handler -> checkHandler(handler, container, serving));
             }
+        }
+    }
+
+    /** Kubernetes would refuse each pod for these, long after the manifest was accepted. */
+    private static void checkFitsItsKind(Field probe) {
+        if (probe.key().equals("readinessProbe")) {
+            Field grace = probe.get("terminationGracePeriodSeconds");
+            grace.refuseIf(grace.present(), "is for liveness and startup probes only; remove it");
+        } else {
+            probe.get("successThreshold")
+                    .refuseIf(
+                            number(probe, "successThreshold") > 1,
+                            "must be 1 in a liveness or startup probe; remove it");
         }
     }
 
