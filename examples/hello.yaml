@@ -39,4 +39,4 @@ spec:
                   }
               }
               JAVA
-              exec java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --source 17 "$source" "$source"
+              exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --source 17 "$source" "$source"
