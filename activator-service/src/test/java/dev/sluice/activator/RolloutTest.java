@@ -12,6 +12,7 @@ import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.route.Backend;
 import dev.sluice.contract.route.Route;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -25,16 +26,22 @@ class RolloutTest extends Rig {
     @Test
     void aFailureThatARetryHidIsEvidenceAndAWarmingPodsLatencyIsNot() {
         var node = activator();
-        var cutting = rawApp(wire -> wire.readHead());
+        var reached = new CompletableFuture<String>();
+        var cut = new CompletableFuture<Void>();
+        var cutting = rawApp(wire -> {
+            reached.complete(wire.readHead());
+            cut.join();
+        });
         var warming = new Backend.Endpoint("young", canary.pod().address(), true);
         route(Revision.named("shop-1").on(cutting.pod()).alone());
         var reply = node.get("shop", "/");
-        await().until(() -> node.total(load -> load.outcomes().failures()) > 0);
+        reached.join();
         route(Revision.named("shop-1").on(warming).alone());
+        cut.complete(null);
 
         assertThat(reply.join().status()).isEqualTo(200);
-        await().until(() ->
-                node.total(load -> load.outcomes().tries() - load.outcomes().failures()) == 1);
+        await().until(() -> node.total(load -> load.outcomes().tries()) == 2);
+        assertThat(node.total(load -> load.outcomes().failures())).isEqualTo(1);
         assertThat(node.total(load -> load.failed())).isZero();
         assertThat(node.total(load -> load.outcomes().latencies().size())).isZero();
     }

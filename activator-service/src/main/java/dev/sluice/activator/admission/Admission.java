@@ -9,7 +9,6 @@ import dev.sluice.contract.plan.Split;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.route.Backend;
 import dev.sluice.contract.route.Route;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private static final Refusal QUEUE_FULL =
             Cause.QUEUE_FULL.because("Too many requests are already waiting for this service.");
-
-    /** Longer than a peer takes to lend a slot that is free, which is no lack of room. */
-    private static final long SPILL_AFTER = Duration.ofMillis(25).toNanos();
 
     private final Repeaters repeaters = new Repeaters();
     private final String self;
@@ -259,7 +255,7 @@ public final class Admission {
         }
         for (Lane lane : lanes.values()) {
             for (Ticket first = lane.firstWaiting();
-                    first != null && now - first.heldAt >= SPILL_AFTER;
+                    first != null && now - first.heldAt >= Lane.LOAN_TIME;
                     first = lane.firstWaiting()) {
                 Lane other = splits.alternativeFor(first);
                 if (other == null || !other.takesSpills()) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One revision's pods, and the requests that wait for them in order of arrival. */
 final class Lane {
+    /** Longer than a peer takes to lend a slot that is free. */
+    static final long LOAN_TIME = Duration.ofMillis(25).toNanos();
+
     private static final long BETWEEN_ALERTS = Duration.ofMillis(250).toNanos();
 
     final Retries retries;
@@ -71,9 +74,8 @@ final class Lane {
     /** The request has its place in the waiting room already. */
     void hold(Ticket ticket, long now) {
         // A queue that empties and refills with every request must not bring a report with every request.
-        if (waiting.isEmpty() && (pods.routed().isEmpty() || now >= nextAlert)) {
-            nextAlert = now + BETWEEN_ALERTS;
-            effects.reportNow();
+        if (waiting.isEmpty() && (pods.routed().isEmpty() || (now >= nextAlert && !isBorrowing()))) {
+            alert(now);
         }
         ticket.heldAt = now;
         waiting.add(ticket);
@@ -121,6 +123,9 @@ final class Lane {
             }
             if (pod == null) {
                 slots.want(waiting.size(), now);
+                if (first != null && now >= nextAlert && isBorrowing() && now - first.heldAt >= LOAN_TIME) {
+                    alert(now);
+                }
                 return;
             }
             admitFirst(pod, now);
@@ -203,7 +208,7 @@ final class Lane {
                 taken.busyNanos / 1000,
                 taken.failed,
                 taken.toHead.toList(),
-                waiting.size(),
+                lackingRoom(now),
                 streams,
                 pods.inFlight(),
                 failing,
@@ -224,6 +229,23 @@ final class Lane {
         return pods.usable().isEmpty()
                 ? "No pod of " + revision + " accepts connections."
                 : "No pod of " + revision + " had room.";
+    }
+
+    private void alert(long now) {
+        nextAlert = now + BETWEEN_ALERTS;
+        effects.reportNow();
+    }
+
+    /** Then every request waits a moment for its slot, however many are free. */
+    private boolean isBorrowing() {
+        return backend.requests().containerConcurrency() > 0
+                && !slots.isOwner()
+                && !pods.routed().isEmpty();
+    }
+
+    /** To the autoscaler a waiting request means too few pods, so those that only wait for a loan are left out. */
+    private int lackingRoom(long now) {
+        return !waiting.isEmpty() && isBorrowing() && now - waiting.first().heldAt < LOAN_TIME ? 0 : waiting.size();
     }
 
     private void countBusyTime(long now) {

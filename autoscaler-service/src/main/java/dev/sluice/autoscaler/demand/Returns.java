@@ -23,7 +23,7 @@ public final class Returns {
         return basePods;
     }
 
-    public void sample(Traffic traffic, int readyPods, boolean backlog) {
+    public void sample(Traffic traffic, int readyPods, boolean backlog, double serviceSeconds) {
         double rate = traffic.completionRate();
         if (!backlog || readyPods == 0) {
             startOver(0, 0);
@@ -35,19 +35,23 @@ public final class Returns {
             startOver(readyPods, rate);
         } else if (readyPods >= TELLING_GROWTH * basePods && traffic.arrivalRate() >= 5) {
             // With few arrivals, as in a batch of long jobs, a second's completions prove nothing.
-            judge(readyPods);
+            judge(readyPods, serviceSeconds);
         }
     }
 
-    private void judge(int readyPods) {
+    private void judge(int readyPods, double serviceSeconds) {
         fruitlessSeconds++;
-        if (fruitlessSeconds == SECONDS_TO_SHOW && ceiling == Integer.MAX_VALUE) {
-            ceiling = readyPods;
-        } else if (fruitlessSeconds >= SECONDS_TO_SHOW + pauseSeconds) {
+        if (ceiling == Integer.MAX_VALUE) {
+            // New pods show nothing until they have had time to finish requests.
+            if (fruitlessSeconds >= Math.max(SECONDS_TO_SHOW, 2 * serviceSeconds)) {
+                ceiling = readyPods;
+                fruitlessSeconds = 0;
+            }
+        } else if (fruitlessSeconds >= pauseSeconds) {
             // The verdict may be wrong or out of date, so a few more are tried, ever more rarely.
-            ceiling += Math.max(1, ceiling / 4);
+            ceiling = readyPods + Math.max(1, readyPods / 4);
             pauseSeconds = Math.min(LONGEST_PAUSE_SECONDS, 2 * pauseSeconds);
-            fruitlessSeconds = SECONDS_TO_SHOW;
+            fruitlessSeconds = 0;
         }
     }
 

@@ -70,7 +70,7 @@ public final class Scaler {
         recentRate += (arrivalRate - recentRate) * RECENT_WEIGHT;
         var demand = new Demand(plan, model, traffic, supply, arrivalRate);
         surge.sample(traffic, supply);
-        returns.sample(traffic, supply.ready(), demand.backlog() > 0);
+        returns.sample(traffic, supply.ready(), demand.backlog() > supply.ready(), model.serviceSeconds());
         if (returns.ceiling() <= supply.total()) {
             model.forgetLimit();
         }

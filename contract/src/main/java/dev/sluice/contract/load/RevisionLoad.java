@@ -15,7 +15,8 @@ import java.util.Map;
  * @param failed requests that ended in a 5xx, a gRPC server failure, a reset or a timeout, in a pod or while waiting
  * @param latencies ended requests by their time from arrival to the response's head, in {@link LatencyBuckets};
  *     trailing zeros may be left out
- * @param waiting gauge: requests in the queue that the route now sends to this revision
+ * @param waiting gauge: requests in the queue that the route now sends to this revision, unless all of them have
+ *     only just asked another activator for a slot
  * @param streams gauge: the requests in flight that are open WebSockets, or whose response began over a second ago
  * @param inFlight gauge, by pod name: requests in that pod, streams included. Pods with none are left out
  * @param failingPods routed pods that this activator has taken out of rotation
