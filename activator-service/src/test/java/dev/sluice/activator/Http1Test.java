@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
 class Http1Test extends Rig {
@@ -93,6 +95,20 @@ class Http1Test extends Rig {
             assertThat(client.readReply().error()).as(head).isEqualTo("bad-request");
             assertThat(client.readToClose()).as(head).isEmpty();
         }
+        assertThat(app.heads).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "HTTP/1.1|Host: shop|Sec-WebSocket-Key1: 1|Sec-WebSocket-Key2: 2",
+                "HTTP/1.0|Host: shop|Connection: keep-alive|Content-Length: 8|Content-Length: 0"
+            })
+    void oldProtocolsGiveNoRequestABodyThatAProxyInFrontWouldNotSee(String head) {
+        var client = node.connect().send("GET / " + head + "||12345678GET /smuggled HTTP/1.1|Host: shop||");
+
+        assertThat(client.readReply().error()).isEqualTo("bad-request");
+        assertThat(client.readToClose()).isEmpty();
         assertThat(app.heads).isEmpty();
     }
 

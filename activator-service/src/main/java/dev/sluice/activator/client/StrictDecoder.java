@@ -51,6 +51,10 @@ final class StrictDecoder extends HttpRequestDecoder {
                 return Cause.BAD_REQUEST.because(
                         "Transfer-Encoding must be just 'chunked', in HTTP/1.1, and without Content-Length.");
             }
+            // Netty gives this draft's handshake a body of eight bytes, which no header declares.
+            if (headers.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
+                return Cause.BAD_REQUEST.because("A WebSocket handshake must follow RFC 6455, not an earlier draft.");
+            }
         }
         return null;
     }
