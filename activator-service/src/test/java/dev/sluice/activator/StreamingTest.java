@@ -1,5 +1,11 @@
 package dev.sluice.activator;
 
+import static io.netty.handler.codec.http2.Http2FrameTypes.DATA;
+import static io.netty.handler.codec.http2.Http2FrameTypes.HEADERS;
+import static io.netty.handler.codec.http2.Http2FrameTypes.PING;
+import static io.netty.handler.codec.http2.Http2FrameTypes.RST_STREAM;
+import static io.netty.handler.codec.http2.Http2FrameTypes.SETTINGS;
+import static io.netty.handler.codec.http2.Http2FrameTypes.WINDOW_UPDATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Tag;
@@ -200,6 +207,40 @@ class StreamingTest extends Rig {
         assertThat(app.heads)
                 .singleElement()
                 .satisfies(head -> assertThat(head.getAll("cookie")).containsExactly("a=1; b=2"));
+    }
+
+    @Test
+    void anHttp2AppThatAnswersAndTurnsDownTheRestOfAnUploadIsHeardToTheEnd() throws Exception {
+        var node = activator();
+        var answered = new CountDownLatch(1);
+        var app = rawApp(connection -> {
+            // A window of four bytes leaves the rest of the upload waiting in the activator.
+            connection.sendFrame(SETTINGS, 0, 0, "\0\4\0\0\0\4").readUntil("uplo");
+            connection.sendFrame(SETTINGS, 1, 0, "").sendFrame(HEADERS, 4, 3, "\u0088");
+            for (int i = 0; i < 6; i++) {
+                connection.sendFrame(DATA, 0, 3, "x".repeat(16_000));
+            }
+            connection.sendFrame(DATA, 1, 3, "the end").sendFrame(RST_STREAM, 0, 3, "\0\0\0\0");
+            connection.sendFrame(PING, 0, 0, "all read").readUntil("all read");
+            answered.countDown();
+            connection.readToClose();
+        });
+        route(Revision.named("shop-1")
+                .speaking(RequestRules.Protocol.H2C)
+                .on(app.pod())
+                .alone());
+
+        // The client's window is shut until the app has said everything.
+        var client = node.connect()
+                .send("PRI * HTTP/2.0||SM||")
+                .sendFrame(SETTINGS, 0, 0, "\0\4\0\0\0\0")
+                .sendFrame(HEADERS, 4, 1, "\u0083\u0086\u0084\1\4shop")
+                .sendFrame(DATA, 0, 1, "upload");
+        answered.await();
+        client.sendFrame(WINDOW_UPDATE, 0, 0, "\1\0\0\0").sendFrame(WINDOW_UPDATE, 0, 1, "\1\0\0\0");
+
+        String resetOfStreamOne = "\0\0\4\3\0\0\0\0\1";
+        assertThat(client.readUntil(resetOfStreamOne).replace("x", "")).contains("the end");
     }
 
     /** While the receiver doesn't read, the sender comes to rest with no more out than the kernel's buffers take. */

@@ -46,6 +46,8 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
         stream = context.channel();
+        // An app may answer and reset in mid-upload. The failed write must not drop what waits to be read.
+        stream.config().setAutoClose(false);
     }
 
     @Override

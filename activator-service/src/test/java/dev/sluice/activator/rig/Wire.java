@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** One end of a TCP connection, for saying exactly these bytes. In what is sent, {@code |} stands for CRLF. */
@@ -38,6 +39,16 @@ public final class Wire implements AutoCloseable {
             socket.getOutputStream().write(bytes);
             return this;
         });
+    }
+
+    /** Sends an HTTP/2 frame. Each char of the payload is a byte. */
+    public Wire sendFrame(int type, int flags, int stream, String payload) {
+        return send(ByteBuffer.allocate(9 + payload.length())
+                .putInt(payload.length() << 8 | type)
+                .put((byte) flags)
+                .putInt(stream)
+                .put(payload.getBytes(ISO_8859_1))
+                .array());
     }
 
     public byte[] read(int count) {
