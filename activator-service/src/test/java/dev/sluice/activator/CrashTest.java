@@ -206,6 +206,36 @@ class CrashTest extends Rig {
     }
 
     @Test
+    void aPodThatDiesInMidResponseLeavesRotationBeforeAnotherRequestMeetsIt() {
+        var node = activator();
+        var app = app();
+        route(Revision.named("shop-1").on(app.pod()).alone());
+        app.events.tryEmitNext("data: 1\n\n");
+        node.connect().send("GET /events HTTP/1.1|Host: shop||").readUntil("data: 1");
+
+        app.close();
+
+        await().until(() -> node.load("shop-1").failingPods().contains(app.name()));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aStreamEndsWhenItsPodVanishesAlsoWithBytesOnTheirWayThere() {
+        var node = activator();
+        var lost = app();
+        route(Revision.named("shop-1").on(lost.pod()).alone());
+        var client = node.connect().send("POST /echo HTTP/1.1|Host: shop|Transfer-Encoding: chunked||5|hello|");
+        client.readUntil("hello\r\n");
+
+        lost.setVanished(true);
+        // The kernel sends no keep-alives while these bytes wait to be acknowledged.
+        client.send("5|again|");
+
+        assertThat(client.readToClose()).isEmpty();
+        await().until(() -> node.load("shop-1").inFlight().isEmpty());
+    }
+
+    @Test
     @EnabledOnOs(OS.LINUX)
     void aPodWhosePacketsVanishIsLeftWhileASlowOneIsNot() {
         var node = activator();

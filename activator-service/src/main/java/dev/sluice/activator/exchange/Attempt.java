@@ -20,6 +20,10 @@ final class Attempt implements PodLeg.Listener {
     /** A living kernel answers the keep-alives that go out each second. */
     private static final long SUSPICIOUS_SILENCE = Duration.ofMillis(1200).toNanos();
 
+    /** The kernel's longer timers run late by seconds. */
+    private static final long SUSPICIOUS_TUNNEL_SILENCE =
+            Duration.ofSeconds(PodLeg.TUNNEL_KEEP_ALIVE_SECONDS + 5).toNanos();
+
     /** A request that can't go elsewhere gives the network this long to come back. */
     private static final long HOPELESS_SILENCE = Duration.ofSeconds(10).toNanos();
 
@@ -72,16 +76,21 @@ final class Attempt implements PodLeg.Listener {
         }
     }
 
-    /** A pod is taken for gone only if this connection is silent and a new one gets no answer either. */
+    /**
+     * A pod is taken for gone only if this connection is silent and a new one gets no answer either. The kernel would
+     * take a quarter of an hour to give up on a connection with unacknowledged bytes.
+     */
     void checkSilence(long now) {
         if (leg == null || now < nextCheck) {
             return;
         }
-        long silence = Sockets.silenceNanos(leg.socket(), now - startedAt);
-        if (silence < SUSPICIOUS_SILENCE) {
-            nextCheck = now + SUSPICIOUS_SILENCE - silence;
+        boolean begun = exchange.response.hasBegun();
+        long suspicious = exchange.response.isUpgraded() ? SUSPICIOUS_TUNNEL_SILENCE : SUSPICIOUS_SILENCE;
+        long silence = Sockets.silenceNanos(leg.socket(), begun ? 0 : now - startedAt);
+        if (silence < suspicious) {
+            nextCheck = now + suspicious - silence;
         } else if (pod.hasVanished()
-                && (silence > HOPELESS_SILENCE || (exchange.idempotent && exchange.canRepeatBody()))) {
+                && (silence > HOPELESS_SILENCE || (!begun && exchange.idempotent && exchange.canRepeatBody()))) {
             abandon();
             exchange.podFailed(Failure.BROKEN);
         } else if (now >= nextProbe) {

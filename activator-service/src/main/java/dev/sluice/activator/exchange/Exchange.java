@@ -152,7 +152,8 @@ public final class Exchange implements Ticket.Holder {
             if (now - response.headAt() > STREAM_AFTER) {
                 countAsStream();
             }
-        } else if (attempt != null) {
+        }
+        if (attempt != null) {
             attempt.checkSilence(now);
         }
     }
@@ -232,6 +233,9 @@ public final class Exchange implements Ticket.Holder {
             case BROKEN, UNREACHED -> "The connection to the pod broke. ";
         };
         if (response.isCommitted()) {
+            if (failure == Failure.BROKEN) {
+                gate().suspect(requireNonNull(attempt).pod());
+            }
             fail(Cause.POD_FAILED.because(what + "Its response had begun."));
             return;
         }

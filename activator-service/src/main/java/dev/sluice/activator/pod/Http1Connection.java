@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An HTTP/1.1 connection to a pod, which carries one request at a time. */
 final class Http1Connection extends ChannelInboundHandlerAdapter implements PodLeg {
-    private static final int TUNNEL_KEEP_ALIVE_SECONDS = 15;
 
     private final PodState pod;
     private final Pools pools;

@@ -9,6 +9,9 @@ import io.netty.handler.codec.http.HttpResponse;
 
 /** The way to a pod, for one request. */
 public interface PodLeg extends Leg<HttpRequest> {
+    /** Between keep-alives on an upgraded connection, of which there may be very many. Others have one a second. */
+    int TUNNEL_KEEP_ALIVE_SECONDS = 15;
+
     /** The TCP connection underneath. */
     Channel socket();
 
