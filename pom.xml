@@ -34,8 +34,9 @@
     <!-- Unchanged sources give an unchanged jar. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</errorprone.checks>
+    <leak.detection>paranoid</leak.detection>
     <!-- JUnit tags of tests that need more than a JDK. Each has a profile of the same name. -->
-    <excludedGroups>cluster,long</excludedGroups>
+    <excludedGroups>clients,cluster,long</excludedGroups>
     <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
   </properties>
@@ -151,7 +152,7 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dio.netty.leakDetection.level=paranoid</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dio.netty.leakDetection.level=${leak.detection}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
@@ -236,6 +237,15 @@
       </build>
     </profile>
 
+    <!-- Only the tests that need curl and h2load. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <groups>clients</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- Only the tests that need the Kubernetes cluster of KUBECONFIG. -->
     <profile>
       <id>cluster</id>
@@ -250,6 +260,8 @@
       <id>long</id>
       <properties>
         <groups>long</groups>
+        <!-- These check times, so Sluice runs as in production. Their short versions look for leaks. -->
+        <leak.detection>simple</leak.detection>
         <excludedGroups/>
       </properties>
     </profile>

@@ -60,6 +60,13 @@ public final class Cluster {
         }
     }
 
+    /** The pod's node is declared lost. */
+    public void lose(SimulatedPod pod) {
+        pod.ready = false;
+        pod.lost = true;
+        changed(pod);
+    }
+
     /** Ends a pod's process, which then starts again. */
     public void crash(SimulatedPod pod) {
         pod.ready = false;
@@ -119,7 +126,7 @@ public final class Cluster {
         Fault.Kind kind = pod.app.fault;
         double seconds = kind == null ? pod.app.startSeconds * random.nextDouble(0.95, 1.05) : 0.5;
         time.after(seconds, () -> {
-            if (pod.signalled) {
+            if (pod.signalled || pod.lost) {
                 return;
             }
             pod.ready = kind == null;

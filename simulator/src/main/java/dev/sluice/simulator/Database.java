@@ -37,6 +37,11 @@ public final class Database implements Journal {
         return decisions;
     }
 
+    public void empty() {
+        revisions.clear();
+        activators = List.of();
+    }
+
     void loseUnwritten() {
         crashes++;
     }

@@ -87,10 +87,15 @@ public final class Deployments {
         down = true;
         world.time().after(seconds, () -> {
             down = false;
+            ServiceCapacity latest = world.sluice().isUp() ? capacity : null;
+            capacity = null;
             Service stored = service();
             JsonMapper json = JsonMapper.shared();
             ServiceStatus status = json.readValue(json.writeValueAsString(stored.status()), ServiceStatus.class);
             settle(new Service(stored.definition(), status, stored.publication(), stored.revisions(), stored.events()));
+            if (latest != null) {
+                see(latest);
+            }
         });
     }
 

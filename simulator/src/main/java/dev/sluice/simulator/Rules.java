@@ -37,13 +37,12 @@ final class Rules {
     /** A pod is signalled only after every live activator has stopped routing to it, and it is empty. */
     void checkStop(String name) {
         SimulatedPod pod = world.cluster().find(name);
-        if (pod == null || pod.signalled) {
+        if (pod == null || pod.signalled || pod.lost) {
             return;
         }
         require(world.activators().stream().noneMatch(activator -> activator.routesTo(name)), name + " is routed");
-        // What an app goes on with after its activator has died can't be counted.
         require(
-                pod.inFlight() == 0 || world.activators().stream().anyMatch(activator -> activator.ended),
+                world.activators().stream().noneMatch(activator -> activator.hasRequestsIn(pod)),
                 name + " has requests in flight");
     }
 

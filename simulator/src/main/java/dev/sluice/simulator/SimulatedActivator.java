@@ -84,6 +84,10 @@ public final class SimulatedActivator {
                         .anyMatch(routed -> routed.name.equals(pod));
     }
 
+    boolean hasRequestsIn(SimulatedPod pod) {
+        return !ended && counters(pod.revision).inFlight(pod.name) > 0;
+    }
+
     int waiting() {
         int waiting = 0;
         for (Lane lane : lanes.values()) {
@@ -176,7 +180,7 @@ public final class SimulatedActivator {
             SimulatedPod pod = lane.pods().get((cursor + step) % lane.pods().size());
             int load = hardLimit > 0 ? pod.inFlight() : counted.inFlight(pod.name);
             // A pod that has crashed refuses the connection, and the request goes to another.
-            if (load < least && (pod.ready || pod.signalled)) {
+            if (load < least && (pod.ready || pod.signalled) && !pod.lost) {
                 idlest = pod;
                 least = load;
             }

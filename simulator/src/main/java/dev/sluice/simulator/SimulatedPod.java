@@ -20,6 +20,7 @@ public final class SimulatedPod {
     final App app;
     boolean ready;
     boolean signalled;
+    boolean lost;
     int restarts;
 
     @Nullable
@@ -90,7 +91,7 @@ public final class SimulatedPod {
                 ready && !signalled,
                 restarts,
                 endsAt,
-                false,
+                lost,
                 fault,
                 Map.of(),
                 null);

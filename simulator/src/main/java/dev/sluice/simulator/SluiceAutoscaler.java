@@ -75,6 +75,10 @@ public final class SluiceAutoscaler implements Autoscaler {
         return requireNonNull(revisions.get(revisions.size() - 1).decision());
     }
 
+    boolean isUp() {
+        return life != null;
+    }
+
     public void killFor(double seconds) {
         if (life != null) {
             life = null;
@@ -88,6 +92,10 @@ public final class SluiceAutoscaler implements Autoscaler {
     public void stallGateway(double seconds) {
         podFeed.stall(seconds);
         gateway.stall(seconds / 2);
+    }
+
+    public void stallPodFeed(double seconds) {
+        podFeed.stall(seconds);
     }
 
     /** Reports come late, and then all at once. */
@@ -191,6 +199,11 @@ public final class SluiceAutoscaler implements Autoscaler {
                 rules.checkStop(pod.name());
                 world.cluster().stop(pod.name());
             });
+        }
+
+        @Override
+        public void failed(ServiceId service, RuntimeException fault) {
+            throw fault;
         }
 
         @Override

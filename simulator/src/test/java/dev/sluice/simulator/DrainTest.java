@@ -50,6 +50,16 @@ class DrainTest {
     }
 
     @Test
+    void aPodOnALostNodeIsReplacedAndDoesNotCountTowardTheMaximum() {
+        world.deploy(app, new Settings().scale(2, 2)).runFor(10);
+        SimulatedPod lost = world.cluster().pods().iterator().next();
+        world.activators().get(0).mute(60);
+        world.cluster().lose(lost);
+
+        assertThat(world.runFor(1).cluster().pods()).hasSize(2).doesNotContain(lost);
+    }
+
+    @Test
     void anActivatorThatHasEndedIsNotWaitedFor() {
         SimulatedActivator doomed = world.addActivator();
         world.deploy(app, new Settings().window(6)).runFor(7);

@@ -64,6 +64,27 @@ class FloorsTest {
     }
 
     @Test
+    void aRestartWithAnEmptyDatabaseRemovesNoPod() {
+        world.deploy(app, new Settings().target(4).scaleDownDelay(60)).runFor(10);
+        world.clients().keepBusy(20, 20);
+        int pods = world.runFor(30).pods();
+        world.sluice().killFor(3);
+        world.sluice().database().empty();
+
+        assertThat(world.runFor(100).pods()).isEqualTo(pods).isGreaterThan(5);
+        assertThat(world.runFor(60).pods()).isZero();
+    }
+
+    @Test
+    void aStalledGatewayMultipliesNoPods() {
+        world.deploy(app, new Settings().scale(1, 3)).runFor(10);
+        world.sluice().stallPodFeed(100);
+        world.deployments().override(3, 3);
+
+        assertThat(world.runFor(120).cluster().created()).isEqualTo(3);
+    }
+
+    @Test
     void aLoweredMinimumGoesThroughTheDelay() {
         var settings = new Settings().scale(4, 0).scaleDownDelay(120);
         world.deploy(app, settings).runFor(300);

@@ -93,6 +93,17 @@ class OverloadTest {
     }
 
     @Test
+    void slowRequestsAreNotTakenForPodsThatAddNothing() {
+        World world = World.seeded(1);
+        world.deploy(new App().startingIn(5).serving(30), new Settings().hardLimit(4))
+                .runFor(10);
+        world.clients().sendAtRandom(second -> second < 200 ? 1 : 10, 500);
+
+        assertThat(world.runFor(600).clients().unserved()).isZero();
+        assertThat(world.sluice().database().decisions()).noneMatch(decision -> decision.reason() == Reason.NO_GAIN);
+    }
+
+    @Test
     void callersWhoWaitForEachAnswerGetASlotEachAsInKnative() {
         World world = World.seeded(1);
         world.deploy(new App().startingIn(2).serving(0.2), new Settings().hardLimit(1))

@@ -307,6 +307,83 @@ class RolloutTest {
         assertThat(world.deployments().shares().of(NEW)).isEqualTo(100);
     }
 
+    @Test
+    void aRestartThatHasNotHeardFromTheAutoscalerLeavesATightRolloutAsItIs() {
+        var settings = new Settings().hardLimit(4).scale(10, 10).rollout("max-surge", "0");
+        underLoad(100, settings);
+        deploy(modelServer(), settings);
+        world.runUntil(() -> world.deployments().shares().of(NEW) >= 70, 250);
+        var asked = world.deployments().status().rollouts().walk();
+        world.sluice().killFor(5);
+        world.runFor(0.1).deployments().killFor(1);
+
+        assertThat(world.runFor(2)
+                        .deployments()
+                        .status()
+                        .rollouts()
+                        .walk()
+                        .bounds()
+                        .get(NEW)
+                        .ceiling())
+                .isGreaterThanOrEqualTo(asked.bounds().get(NEW).ceiling());
+        finish();
+        assertThat(since()).allMatch(Request::isServed);
+    }
+
+    @Test
+    void aCanaryThatHangsIsNotPromoted() {
+        underLoad(50, new Settings().target(4));
+        deploy(modelServer().serving(1000), new Settings().target(4).scale(0, 4));
+
+        assertThat(world.runFor(180).deployments().shares().of(NEW)).isEqualTo(5);
+    }
+
+    @Test
+    void aFixBesideAPinnedRevisionSendsNothingMoreToTheBadLatest() {
+        var settings = new Settings().hardLimit(4);
+        underLoad(100, settings);
+        deploy(modelServer(), settings.pin(OLD, 90));
+        finish();
+        deploy(modelServer(), new Settings().hardLimit(4));
+        world.runUntil(
+                () -> {
+                    assertThat(world.deployments().shares().of(NEW)).isLessThanOrEqualTo(10);
+                    return !world.deployments().isRollingOut();
+                },
+                200);
+
+        assertThat(world.deployments().rollout().canary().stable()).isEqualTo(OLD);
+        assertThat(world.deployments().shares().of("shop-00003")).isEqualTo(100);
+    }
+
+    @Test
+    void aDeployDuringAnUndoDoesNotGoBackToWhatWasUndone() {
+        var settings = new Settings().hardLimit(4);
+        underLoad(100, settings);
+        deploy(modelServer(), settings);
+        finish();
+        world.runFor(20).deployments().undo(null);
+        world.runFor(2).deploy(modelServer().failing(0.5), settings);
+        finish();
+
+        assertThat(world.deployments().shares().of(OLD)).isEqualTo(100);
+    }
+
+    @Test
+    void anUndoIntoASingleSlotGivesItBackIfItsRevisionNoLongerStarts() {
+        var settings = new Settings().hardLimit(4).scale(1, 1).rollout("max-surge", "0");
+        App old = modelServer();
+        world.deploy(old, settings).runFor(10).clients().sendAtRandom(5, 400);
+        deploy(modelServer(), settings);
+        finish();
+        old.brokenBy(Fault.Kind.CRASH);
+        world.runFor(20).deployments().undo(null);
+        finish();
+
+        assertThat(world.runFor(60).deployments().shares().of(NEW)).isEqualTo(100);
+        assertThat(since()).allMatch(Request::isServed);
+    }
+
     World underLoad(int rate, Settings settings) {
         world.deploy(modelServer(), settings).runFor(10).clients().sendAtRandom(rate, 700);
         return world.runFor(150);

@@ -94,7 +94,7 @@ class SeededFaultsTest {
                 world.activators().get(random.nextInt(world.activators().size()));
         Optional<SimulatedPod> pod =
                 world.cluster().pods().stream().skip(random.nextInt(3)).findFirst();
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(13)) {
             case 0 -> world.sluice().killFor(seconds);
             case 1 -> world.sluice().stallGateway(seconds);
             case 2 -> world.sluice().stallReports(seconds);
@@ -104,6 +104,15 @@ class SeededFaultsTest {
             case 6 -> pod.filter(victim -> victim.inFlight() == 0).ifPresent(world.cluster()::crash);
             case 7 -> world.addActivator();
             case 8 -> world.deployments().killFor(seconds);
+            case 9 -> pod.filter(victim -> victim.inFlight() == 0).ifPresent(world.cluster()::lose);
+            case 10 -> {
+                boolean spare = world.activators().get(0) != activator;
+                if (spare
+                        && activator.waiting() == 0
+                        && world.cluster().pods().stream().noneMatch(activator::hasRequestsIn)) {
+                    activator.kill();
+                }
+            }
             default -> world.deploy(app(random), settings);
         }
     }

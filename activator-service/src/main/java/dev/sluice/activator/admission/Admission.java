@@ -114,10 +114,12 @@ public final class Admission {
         }
     }
 
-    public void becameStream(Ticket ticket) {
+    /** A stream is evidence for a verdict once it is open, and again only if it fails. */
+    public void becameStream(Ticket ticket, long headAt, long now) {
         if (ticket.pod != null && !ticket.stream) {
             ticket.stream = true;
             ticket.pod.lane.streams++;
+            countTry(ticket, ticket.pod, false, headAt, now);
         }
     }
 
@@ -167,7 +169,9 @@ public final class Admission {
                 lane.tally.completed++;
                 lane.tally.serviceNanos += Math.max(0, now - ticket.boundAt);
             }
-            countTry(ticket, pod, failed, headAt >= 0 ? headAt : now, now);
+            if (failed || !ticket.stream) {
+                countTry(ticket, pod, failed, headAt >= 0 ? headAt : now, now);
+            }
             lane.unbind(ticket, pod, now);
         }
         ticket.lane = null;

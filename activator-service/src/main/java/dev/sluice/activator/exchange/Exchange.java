@@ -274,7 +274,7 @@ public final class Exchange implements Ticket.Holder {
     private void countAsStream() {
         if (!countedAsStream && !ended) {
             countedAsStream = true;
-            gate().becameStream(ticket());
+            gate().becameStream(ticket(), response.headAt());
         }
     }
 

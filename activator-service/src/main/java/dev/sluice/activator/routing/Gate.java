@@ -52,8 +52,8 @@ public final class Gate {
         admission.answered(ticket, Clock.now());
     }
 
-    public synchronized void becameStream(Ticket ticket) {
-        admission.becameStream(ticket);
+    public synchronized void becameStream(Ticket ticket, long headAt) {
+        admission.becameStream(ticket, headAt, Clock.now());
     }
 
     public synchronized Retries.Verdict failed(Ticket ticket, Failure failure, boolean idempotent, boolean bodyKept) {

@@ -94,11 +94,17 @@ public final class Activators {
      * Who hands out a limited revision's slots. The owner stays while it can, since a change makes requests wait; a
      * new one is chosen by rendezvous hashing, which spreads revisions over activators.
      */
-    public @Nullable SlotOwner slotOwner(RevisionId revision, @Nullable SlotOwner current, Instant now) {
+    public @Nullable SlotOwner slotOwner(
+            RevisionId revision, @Nullable SlotOwner current, boolean hasServed, Instant now) {
+        // The owner waits for every listed peer. A silent one that can't hold a slot in these pods is left out.
+        List<Activator> listed = all().stream()
+                .filter(activator ->
+                        activator.isHeard(now) || (current == null ? hasServed : isListed(activator, current)))
+                .toList();
         Activator owner = current == null ? null : live.get(current.owner());
         if (owner == null || owner.isLeaving()) {
             Activator incumbent = owner;
-            owner = all().stream()
+            owner = listed.stream()
                     .max(Comparator.comparing((Activator candidate) -> !candidate.isLeaving())
                             .thenComparing(candidate -> candidate.equals(incumbent))
                             .thenComparing(candidate -> candidate.isHeard(now) && candidate.hasRoutes())
@@ -114,10 +120,16 @@ public final class Activators {
                 ? current.epoch()
                 // By the clock, so that it rises even if the last epoch never reached the database.
                 : Math.max(now.toEpochMilli(), current == null ? 0 : current.epoch() + 1);
-        List<SlotOwner.Peer> peers = identities().stream()
+        List<SlotOwner.Peer> peers = listed.stream()
+                .map(Activator::identity)
                 .map(peer -> new SlotOwner.Peer(peer.id(), peer.peerAddress()))
                 .toList();
         return new SlotOwner(epoch, id, peers);
+    }
+
+    private static boolean isListed(Activator activator, SlotOwner slots) {
+        return slots.activators().stream()
+                .anyMatch(peer -> peer.id().equals(activator.identity().id()));
     }
 
     private Stream<RevisionLoad> loads(RevisionId revision) {

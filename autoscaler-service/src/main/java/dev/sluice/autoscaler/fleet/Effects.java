@@ -26,4 +26,7 @@ public interface Effects {
 
     /** To be answered with {@link Fleet#activatorEnded} if it has. */
     void askIfEnded(Activator.Identity activator);
+
+    /** Deciding for this service threw. It is tried again at the next tick. */
+    void failed(ServiceId service, RuntimeException fault);
 }

@@ -169,7 +169,7 @@ public final class Fleet {
             return;
         }
         List<Service> due = List.copyOf(awake);
-        due.forEach(service -> service.sample(now));
+        due.forEach(service -> isolated(service, () -> service.sample(now)));
         touched.addAll(due);
         settle(now);
         for (Service service : due) {
@@ -185,7 +185,7 @@ public final class Fleet {
             return;
         }
         for (Service service : touched) {
-            service.reconcile(now);
+            isolated(service, () -> service.reconcile(now));
             if (service.awaitsActivators()) {
                 awaitingActivators.add(service);
             } else {
@@ -199,6 +199,15 @@ public final class Fleet {
             }
         }
         touched.clear();
+    }
+
+    /** A fault in one service's decisions must not stop the others'. */
+    private void isolated(Service service, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException fault) {
+            around.effects().failed(service.id(), fault);
+        }
     }
 
     private void noteActivators() {

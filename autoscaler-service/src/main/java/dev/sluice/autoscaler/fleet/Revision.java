@@ -102,10 +102,7 @@ public final class Revision {
     }
 
     void observe(Pod pod, Instant now) {
-        roster.observe(pod, now);
-        if (remembered != null) {
-            roster.restoreLeaving(pod.name(), remembered.leaving());
-        }
+        roster.observe(pod, remembered == null ? Roster.Memory.NONE : remembered.pods(), now);
         pod.imageIds().forEach(imageIds::putIfAbsent);
         caveat = pod.caveat();
         replaceIfOtherImage(pod, now);
@@ -188,9 +185,12 @@ public final class Revision {
     private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Walk.Bounds bounds, int room, Instant now) {
         Traffic traffic = traffic();
         Supply supply = roster.examine(plan.progressDeadline(), now);
+        if (decision == null && roster.foundStrangers()) {
+            scaler.adopt(supply.total(), plan.scaling(), now);
+        }
         ScaleDecision next =
                 scaler.decide(plan, bounds, traffic, supply, around.activators().allHeard(now), now);
-        Trouble.Need need = need(plan, scaler, traffic, supply, now);
+        Trouble.Need need = need(plan, scaler, traffic, now);
         int pods = roster.resize(next.pods(), room, need, now);
         boolean awaited = traffic.waiting() > 0 && pods > roster.routedPods();
         PodSetOrder order = orders.next(plan, roster, pods, awaited, now);
@@ -205,13 +205,14 @@ public final class Revision {
         return next.overruled(pods, Reason.BROKEN, "pods don't start (" + fault.reason() + "), so " + then);
     }
 
-    private Trouble.Need need(RevisionPlan plan, Scaler scaler, Traffic traffic, Supply supply, Instant now) {
+    private Trouble.Need need(RevisionPlan plan, Scaler scaler, Traffic traffic, Instant now) {
         if (traffic.waiting() > 0) {
             return Trouble.Need.AWAITED;
         }
         // No request can come to try a new revision that isn't routed, so it has to go on trying by itself.
         boolean gettingReady = !scaler.isProven() && (!routed || now.isBefore(plannedAt.plus(plan.progressDeadline())));
-        boolean wanted = gettingReady || supply.ready() > 0 || plan.scaling().minScale() > 0;
+        boolean wanted =
+                gettingReady || roster.routedPods() > 0 || plan.scaling().minScale() > 0;
         return wanted && !roster.trouble().is(Fault.Kind.UNSUPPORTED) ? Trouble.Need.WANTED : Trouble.Need.NONE;
     }
 
@@ -222,7 +223,9 @@ public final class Revision {
         }
         Activators activators = around.activators();
         boolean limited = plan.requests().containerConcurrency() > 0;
-        slots = limited && !roster.members().isEmpty() ? activators.slotOwner(id, slots, now) : null;
+        slots = limited && !roster.members().isEmpty()
+                ? activators.slotOwner(id, slots, roster.hasServed(), now)
+                : null;
         int softLimit = scaler.softLimit(
                 plan, roster.members().isEmpty() ? 1 : activators.all().size());
         return new Backend(
@@ -276,7 +279,7 @@ public final class Revision {
                 scaler == null ? null : scaler.memory(),
                 model.memory(),
                 roster.trouble().memory(),
-                roster.leaving(),
+                roster.memory(),
                 new TreeMap<>(imageIds),
                 slots,
                 caveat);
@@ -290,7 +293,7 @@ public final class Revision {
         remembered = memory;
         plannedAt = memory.plannedAt();
         drainLimit = memory.drainLimit();
-        model.restore(memory.pods());
+        model.restore(memory.model());
         roster.trouble().restore(memory.trouble());
         imageIds.putAll(memory.imageIds());
         slots = memory.slots();

@@ -1,6 +1,7 @@
 package dev.sluice.autoscaler.fleet;
 
 import dev.sluice.autoscaler.demand.PodModel;
+import dev.sluice.autoscaler.pods.Roster;
 import dev.sluice.autoscaler.pods.Trouble;
 import dev.sluice.autoscaler.scale.Scaler;
 import dev.sluice.contract.route.SlotOwner;
@@ -13,15 +14,14 @@ import org.jspecify.annotations.Nullable;
  * What a restart must not forget of one revision. It is stored as JSON.
  *
  * @param scaler null for a revision that has not been in a plan
- * @param leaving pods that must go, with the time until which each may serve
  */
 public record RevisionMemory(
         Instant plannedAt,
         Duration drainLimit,
         Scaler.@Nullable Memory scaler,
-        PodModel.Memory pods,
+        PodModel.Memory model,
         Trouble.Memory trouble,
-        Map<String, Instant> leaving,
+        Roster.Memory pods,
         Map<String, String> imageIds,
         @Nullable SlotOwner slots,
         @Nullable String caveat) {}

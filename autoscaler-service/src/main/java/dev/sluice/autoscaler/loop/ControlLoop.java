@@ -189,6 +189,11 @@ public final class ControlLoop implements DisposableBean {
         }
 
         @Override
+        public void failed(ServiceId service, RuntimeException fault) {
+            log.error("Could not decide for {}", service, fault);
+        }
+
+        @Override
         public void askIfEnded(Activator.Identity activator) {
             gateway.post(Placement.ENDED_PATH, activator.placement(), Boolean.class)
                     .filter(ended -> ended)

@@ -27,7 +27,10 @@ public final class Member {
 
     Instant readySince;
     boolean hasServed;
-    boolean hasHadFault;
+
+    /** It was ordered by this process and has had no fault, so the time that it takes is a start's. */
+    boolean timesAStart;
+
     int restartsWhenReady;
 
     @Nullable
@@ -89,7 +92,7 @@ public final class Member {
             hasServed = true;
             restartsWhenReady = seen.restarts();
         }
-        hasHadFault |= fault() != null;
+        timesAStart &= fault() == null;
         faultSince = fault() == null ? null : Objects.requireNonNullElse(faultSince, now);
     }
 

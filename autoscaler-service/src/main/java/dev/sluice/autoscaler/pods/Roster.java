@@ -20,7 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
@@ -29,9 +31,10 @@ public final class Roster {
     /** The characters of Kubernetes' own generated names, which spell no words. */
     private static final String NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
 
-    /** A pod that the gateway accepted and never reported is gone already. */
+    /** A pod that the gateway accepted and never reported is ordered again, by the same name in case it exists. */
     private static final Duration UNSEEN_LIMIT = Duration.ofSeconds(15);
 
+    private static final int MOST_UNORDERED = 200;
     private static final Duration REPEAT_STOP = Duration.ofSeconds(2);
 
     private final RevisionId revision;
@@ -40,6 +43,17 @@ public final class Roster {
     private final RandomGenerator random;
     private final Trouble trouble = new Trouble();
     private final Map<String, Member> members = new LinkedHashMap<>();
+
+    private boolean foundStrangers;
+
+    /**
+     * What the runtime can't tell a restarted autoscaler about its pods.
+     *
+     * @param leaving pods that must go, with the time until which each may serve
+     */
+    public record Memory(Set<String> served, Map<String, Instant> leaving) {
+        public static final Memory NONE = new Memory(Set.of(), Map.of());
+    }
 
     public Roster(RevisionId revision, Activators activators, PodModel model, RandomGenerator random) {
         this.revision = revision;
@@ -56,22 +70,32 @@ public final class Roster {
         return trouble;
     }
 
-    public void observe(Pod pod, Instant now) {
+    /** {@code remembered} is what an earlier autoscaler knew of the pods, for one that is found after a restart. */
+    public void observe(Pod pod, Memory remembered, Instant now) {
         Member member = members.get(pod.name());
         boolean newcomer = member != null && !member.hasServed;
         boolean wasFaulty = member != null && member.fault() != null;
         if (member == null) {
-            member = new Member(pod.name(), pod.ready() || pod.restarts() == 0 ? pod.createdAt() : now);
+            member = new Member(pod.name(), pod.ready() ? pod.createdAt() : now);
+            member.hasServed = remembered.served().contains(pod.name());
+            member.restartsWhenReady = member.hasServed ? pod.restarts() : 0;
+            member.servesUntil = remembered.leaving().get(pod.name());
+            foundStrangers |= pod.ready() && !member.hasServed;
             members.put(pod.name(), member);
         }
         member.observe(pod, now);
-        if (member.isReady() && newcomer && !member.hasHadFault) {
-            model.started(member.unreadyFor(now));
+        if (member.isReady() && newcomer && member.timesAStart) {
+            model.started(Duration.between(Objects.requireNonNullElse(member.acceptedAt, member.unreadySince), now));
         }
         if (member.isReady() && (newcomer || wasFaulty)) {
             trouble.clear();
         }
         if (pod.lost()) {
+            Fault fault = pod.fault();
+            if (fault != null && !member.hasServed && member.drainingSince == null) {
+                // A kubelet that rejects one pod will reject the next.
+                trouble.failed(new Fault(Fault.Kind.CONFIG, fault.reason(), fault.message()), now);
+            }
             member.dismiss(now);
         } else if (pod.endsAt() != null) {
             member.mustGoBy(pod.endsAt(), model.serviceSeconds(), now);
@@ -92,10 +116,7 @@ public final class Roster {
 
     /** Gives up on pods that won't start, and counts the rest. */
     public Supply examine(Duration progressDeadline, Instant now) {
-        members.values()
-                .removeIf(member -> member.pod == null
-                        && member.acceptedAt != null
-                        && now.isAfter(member.acceptedAt.plus(UNSEEN_LIMIT)));
+
         trouble.examine(staying(), progressDeadline, model.startSeconds(), now);
         List<Member> staying = staying();
         int ready = (int) staying.stream().filter(this::isUseful).count();
@@ -109,6 +130,11 @@ public final class Roster {
 
     /** Starts at most {@code room} pods, or recalls or drains some, toward {@code wanted}. Returns how many then count toward it. */
     public int resize(int wanted, int room, Trouble.Need need, Instant now) {
+        for (Member member : members.values()) {
+            if (member.pod == null && member.acceptedAt != null && now.isAfter(member.acceptedAt.plus(UNSEEN_LIMIT))) {
+                member.acceptedAt = null;
+            }
+        }
         List<Member> staying = staying();
         if (staying.size() > wanted) {
             staying.stream()
@@ -197,23 +223,28 @@ public final class Roster {
         }
     }
 
-    /** Pods that must go, with the time until which each may serve. */
-    public Map<String, Instant> leaving() {
+    /** Whether ready pods were found that no memory accounts for. */
+    public boolean foundStrangers() {
+        return foundStrangers;
+    }
+
+    public boolean hasServed() {
+        return members.values().stream().anyMatch(member -> member.hasServed);
+    }
+
+    public Memory memory() {
+        Set<String> served = new TreeSet<>();
         Map<String, Instant> leaving = new TreeMap<>();
         for (Member member : members.values()) {
             Instant until = member.stopSentAt != null ? member.drainingSince : member.servesUntil;
             if (until != null) {
                 leaving.put(member.name, until);
             }
+            if (member.hasServed) {
+                served.add(member.name);
+            }
         }
-        return leaving;
-    }
-
-    public void restoreLeaving(String name, Map<String, Instant> leaving) {
-        Member member = members.get(name);
-        if (member != null && member.servesUntil == null) {
-            member.servesUntil = leaving.get(name);
-        }
+        return new Memory(served, leaving);
     }
 
     private void grow(int missing, int allowance, Instant now) {
@@ -222,10 +253,15 @@ public final class Roster {
                 .limit(missing)
                 .toList();
         recalled.forEach(Member::returnToWork);
-        for (int pod = 0; pod < Math.min(allowance, missing - recalled.size()); pod++) {
+        int toStart = Math.min(
+                Math.min(allowance, missing - recalled.size()),
+                MOST_UNORDERED - unordered(MOST_UNORDERED).size());
+        for (int pod = 0; pod < toStart; pod++) {
             var name = new StringBuilder(revision.name()).append("-deployment-");
             random.ints(8, 0, NAME_CHARACTERS.length()).forEach(index -> name.append(NAME_CHARACTERS.charAt(index)));
-            members.put(name.toString(), new Member(name.toString(), now));
+            var member = new Member(name.toString(), now);
+            member.timesAStart = true;
+            members.put(member.name, member);
         }
     }
 

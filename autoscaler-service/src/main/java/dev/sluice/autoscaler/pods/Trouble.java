@@ -74,7 +74,7 @@ public final class Trouble {
         if (fault == null) {
             return Integer.MAX_VALUE;
         }
-        boolean tryUnderWay = staying.stream().anyMatch(member -> !member.isReady());
+        boolean tryUnderWay = staying.stream().anyMatch(member -> !member.isReady() && !member.hasServed);
         return tryUnderWay || need == Need.NONE || now.isBefore(nextTry(need)) ? 0 : 1;
     }
 
@@ -117,7 +117,7 @@ public final class Trouble {
     private static boolean isHopeless(Member member, Fault seen, Instant now) {
         int crashes = requireNonNull(member.pod).restarts() - member.restartsWhenReady;
         return !now.isBefore(requireNonNull(member.faultSince).plus(PATIENCE))
-                && (seen.kind() != Fault.Kind.CRASH || crashes >= CRASHES_ALLOWED);
+                && (seen.kind() != Fault.Kind.CRASH || crashes >= CRASHES_ALLOWED || member.hasServed);
     }
 
     private static Fault missed(Duration deadline, @Nullable Fault cause) {

@@ -19,6 +19,8 @@ public enum Reason {
     INITIAL_SCALE,
     MIN_SCALE,
     MAX_SCALE,
+    /** A restart found pods that its database did not know. */
+    ADOPTED,
     /** Pods for traffic that is about to come, or may have to come back. */
     ROLLOUT,
     /** A rollout's other side needs the room. */

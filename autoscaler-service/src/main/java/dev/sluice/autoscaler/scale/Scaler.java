@@ -33,6 +33,7 @@ public final class Scaler {
     private final SoftLimit softLimit = new SoftLimit();
     private final SlidingPeak trend = new SlidingPeak();
     private final SlidingPeak rollout = new SlidingPeak();
+    private final SlidingPeak adopted = new SlidingPeak();
     private final SlidingPeak delay = new SlidingPeak();
     private final SlidingPeak retention = new SlidingPeak();
     private double arrivalRate;
@@ -47,6 +48,7 @@ public final class Scaler {
             SlidingPeak.Memory surge,
             SlidingPeak.Memory trend,
             SlidingPeak.Memory rollout,
+            SlidingPeak.Memory adopted,
             SlidingPeak.Memory delay,
             SlidingPeak.Memory retention,
             Instant activeAt,
@@ -61,6 +63,12 @@ public final class Scaler {
     /** A request has come, or is still open. */
     public void sawRequest(Instant now) {
         activeAt = now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+    }
+
+    /** Keeps pods that an earlier autoscaler started for reasons that were not stored, until load speaks for itself. */
+    public void adopt(int pods, Scaling scaling, Instant now) {
+        adopted.ask(pods, scaling.window(), now);
+        wanted = Math.max(wanted, pods);
     }
 
     /** Takes in one second. Returns its load, in pods. */
@@ -191,7 +199,9 @@ public final class Scaler {
                     () -> "there was a request within the window of " + text(scaling.window())
                             + (floor > 1 ? ", and activation-scale is " + floor : ""));
         }
-        return want.atLeast(scaling.minScale(), Reason.MIN_SCALE, () -> but("min-scale is " + scaling.minScale()))
+        int found = adopted.ask(0, scaling.window(), now).pods();
+        return want.atLeast(found, Reason.ADOPTED, () -> but(found + " were found running, with no record of why"))
+                .atLeast(scaling.minScale(), Reason.MIN_SCALE, () -> but("min-scale is " + scaling.minScale()))
                 .atLeast(
                         isProven() ? 0 : scaling.initialScale(),
                         Reason.INITIAL_SCALE,
@@ -271,6 +281,7 @@ public final class Scaler {
                 surge.memory(),
                 trend.memory(),
                 rollout.memory(),
+                adopted.memory(),
                 delay.memory(),
                 retention.memory(),
                 activeAt,
@@ -283,6 +294,7 @@ public final class Scaler {
         surge.restore(memory.surge(), now);
         trend.restore(memory.trend(), now);
         rollout.restore(memory.rollout(), now);
+        adopted.restore(memory.adopted(), now);
         delay.restore(memory.delay(), now);
         retention.restore(memory.retention(), now);
         activeAt = memory.activeAt();

@@ -23,6 +23,10 @@ public final class Buckets {
         values = new double[seconds];
     }
 
+    int seconds() {
+        return values.length;
+    }
+
     public void add(long second, double value) {
         if (second <= lastWrite - values.length) {
             return;

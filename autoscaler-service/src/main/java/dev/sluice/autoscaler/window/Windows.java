@@ -9,8 +9,8 @@ public final class Windows {
     /** Knative's rates are per decision, so they keep their meaning only at its pace. */
     private static final int SECONDS_PER_DECISION = 2;
 
-    private final Buckets load;
     private final PanicRule panic = new PanicRule();
+    private Buckets load;
     private long lastSlot;
     private int loadPods;
     private int pods;
@@ -25,6 +25,12 @@ public final class Windows {
     /** Takes this second's load, in pods. */
     public void sample(Scaling scaling, double podsOfLoad, int readyPods, Instant now) {
         long second = now.getEpochSecond();
+        if (load.seconds() != scaling.window().toSeconds()) {
+            // The cluster's default has changed.
+            Buckets.Memory kept = load.memory();
+            load = new Buckets((int) scaling.window().toSeconds());
+            load.restore(kept);
+        }
         load.append(second, podsOfLoad);
         if (second / SECONDS_PER_DECISION == lastSlot) {
             return;

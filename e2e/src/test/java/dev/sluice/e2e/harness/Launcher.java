@@ -50,7 +50,10 @@ public final class Launcher implements AutoCloseable {
                 .redirectOutput(output.toFile());
         builder.environment().put("SLUICE_BUILD", "never");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("JDK_JAVA_OPTIONS", "-Dio.netty.leakDetection.level=paranoid");
+        builder.environment()
+                .put(
+                        "JDK_JAVA_OPTIONS",
+                        "-Dio.netty.leakDetection.level=" + System.getProperty("io.netty.leakDetection.level"));
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     }

@@ -151,7 +151,7 @@ class RolloutsController {
                 canary.revision(),
                 canary.stable(),
                 policy.stepsUpTo(endPercent),
-                canary.step(),
+                canary.step(policy.stepsUpTo(endPercent)),
                 (long) canary.heldSeconds(),
                 evidence.verdict(policy.margins()),
                 new TreeMap<>(Map.of(

@@ -169,7 +169,7 @@ public final class Registrar implements AutoCloseable {
                 sweep();
                 settleWaiting();
             } else {
-                ledger.load(this::settle);
+                ledger.load(this::settleOrKeep);
                 capacity.follow(thread, this::observe);
             }
         } catch (RuntimeException e) {
@@ -207,12 +207,22 @@ public final class Registrar implements AutoCloseable {
             try {
                 ledger.commit(batch.stream()
                         .flatMap(id -> Stream.ofNullable(catalog.find(id)))
-                        .map(service -> new Change(service.id(), service, settle(service)))
+                        .map(service -> new Change(service.id(), service, settleOrKeep(service)))
                         .toList());
             } catch (Refusal databaseAway) {
                 return;
             }
             batch.forEach(unsettled::remove);
+        }
+    }
+
+    /** A fault in one service's decisions must not stop the others'. */
+    private Service settleOrKeep(Service service) {
+        try {
+            return settle(service);
+        } catch (RuntimeException fault) {
+            log.error("Could not settle {}", service.id(), fault);
+            return service;
         }
     }
 

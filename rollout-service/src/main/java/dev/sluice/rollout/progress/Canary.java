@@ -13,14 +13,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A new revision on trial: which step it is at, for how long, and what it has shown.
  *
- * @param step an index into the policy's steps
+ * @param passed the percentage of the last step that it passed, or -1. The policy's steps may change meanwhile
+ * @param arrived the requests whose lot has fallen on it, about
  * @param heldSeconds for how long it has had this step's share with all reports coming in
  * @param last the totals that the evidence has been read up to
  */
 public record Canary(
         String revision,
         String stable,
-        int step,
+        int passed,
+        double arrived,
         double heldSeconds,
         boolean approved,
         Evidence evidence,
@@ -44,7 +46,7 @@ public record Canary(
     }
 
     public static Canary of(String revision, String stable) {
-        return new Canary(revision, stable, 0, 0, false, Evidence.NONE, null);
+        return new Canary(revision, stable, -1, 0, 0, false, Evidence.NONE, null);
     }
 
     /** Takes in an observation. The step's clock runs only if {@code counting}. */
@@ -59,7 +61,7 @@ public record Canary(
         Outcomes stableTotal = theirs != null ? theirs.outcomes() : last != null ? last.stable() : Outcomes.NONE;
         var now = new Reading(observation.since(), observation.at(), mine.outcomes(), stableTotal);
         if (last == null || !last.since().equals(now.since())) {
-            return new Canary(revision, stable, step, heldSeconds, approved, evidence, now);
+            return new Canary(revision, stable, passed, arrived, heldSeconds, approved, evidence, now);
         }
         Outcomes canaryNew = now.canary().since(last.canary());
         Outcomes stableNew = now.stable().since(last.stable());
@@ -74,7 +76,8 @@ public record Canary(
         return new Canary(
                 revision,
                 stable,
-                step,
+                passed,
+                arrived + mine.arrivalRate() * seconds,
                 heldSeconds + (counting ? seconds : 0),
                 approved,
                 comparable ? evidence.plus(canaryNew, stableNew, margins) : evidence,
@@ -100,6 +103,7 @@ public record Canary(
             return Turn.STAY;
         }
         List<Integer> steps = policy.stepsUpTo(endPercent);
+        int step = step(steps);
         if (step >= steps.size()) {
             return Turn.PROMOTE;
         }
@@ -108,7 +112,7 @@ public record Canary(
             if (!idle && heldSeconds < policy.stepTime().toSeconds()) {
                 return Turn.STAY;
             }
-            if (verdict.doubtful() && heldSeconds < policy.longestStepSeconds(steps.size())) {
+            if ((verdict.doubtful() || seemsToHang()) && heldSeconds < policy.longestStepSeconds(steps.size())) {
                 return Turn.STAY_IN_DOUBT;
             }
         }
@@ -120,16 +124,27 @@ public record Canary(
         return lastStep ? Turn.PROMOTE : Turn.NEXT_STEP;
     }
 
-    public Canary atNextStep() {
-        return new Canary(revision, stable, step + 1, 0, false, evidence, last);
+    /** Its place among these steps. */
+    public int step(List<Integer> steps) {
+        int behind = (int) steps.stream().filter(percent -> percent <= passed).count();
+        return Math.max(0, Math.min(behind, steps.size() - 1));
+    }
+
+    /** A request that never ends is no evidence of any kind, so a canary that answers few can't be let through. */
+    private boolean seemsToHang() {
+        return arrived >= 10 && evidence.canaryTries() < arrived / 2;
+    }
+
+    public Canary atNextStep(List<Integer> steps) {
+        return new Canary(revision, stable, steps.get(step(steps)), arrived, 0, false, evidence, last);
     }
 
     Canary approve() {
-        return new Canary(revision, stable, step, heldSeconds, true, evidence, last);
+        return new Canary(revision, stable, passed, arrived, heldSeconds, true, evidence, last);
     }
 
     /** For a canary that a person has let go on against its verdict. */
     Canary withoutEvidence() {
-        return new Canary(revision, stable, step, 0, approved, Evidence.NONE, last);
+        return new Canary(revision, stable, passed, 0, 0, approved, Evidence.NONE, last);
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param basePods the pods that carried all traffic at the start
  */
 public record Course(Shares from, Shares to, Shares back, int basePods) {
-    Set<String> revisions() {
+    public Set<String> revisions() {
         Set<String> revisions = new TreeSet<>();
         Stream.of(from, to, back).forEach(shares -> revisions.addAll(shares.revisions()));
         return revisions;

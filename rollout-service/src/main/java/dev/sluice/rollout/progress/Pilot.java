@@ -13,6 +13,7 @@ import dev.sluice.rollout.traffic.Intent;
 import dev.sluice.rollout.traffic.Route;
 import dev.sluice.rollout.walk.Shares;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Pilot {
     /** The reason of a rollout for which the cluster has no room. */
     public static final String BLOCKED = "RolloutBlocked";
+
+    private static final String IN_PROGRESS = "RolloutInProgress";
 
     private final Situation situation;
     private final Definition definition;
@@ -84,6 +87,12 @@ public final class Pilot {
             if (last != null && last.phase() == Phase.ROLLED_BACK && last.generation() == definition.generation()) {
                 return outcome(route, Condition.unmet(Intent.ROUTES_READY, "RolledBack", last.message()), intent);
             }
+            if (!situation.informed()) {
+                return outcome(
+                        route,
+                        Condition.unknown(Intent.ROUTES_READY, IN_PROGRESS, "Waiting for the autoscaler."),
+                        intent);
+            }
             last = start(to, candidate, last);
         }
         return run(last, intent);
@@ -119,7 +128,13 @@ public final class Pilot {
         if (sameCanary && to.equals(running.end())) {
             rollouts = rollouts.with(running.following(definition.generation()));
         } else {
-            rollouts = rollouts.with(running.ending(Phase.SUPERSEDED, "The spec changed.", situation.now()));
+            // An undo or a pin that is on its way has chosen its place, and what comes next starts from there.
+            boolean chosen = running.canary() == null
+                    && running.end().revisions().stream()
+                            .allMatch(revision ->
+                                    situation.revision(revision).findings().ready());
+            Rollout left = chosen ? running.fallingBackTo(running.end()) : running;
+            rollouts = rollouts.with(left.ending(Phase.SUPERSEDED, "The spec changed.", situation.now()));
             notes.add(new Note(
                     Event.Reason.ROLLOUT_SUPERSEDED,
                     canaryOf(running),
@@ -137,13 +152,14 @@ public final class Pilot {
         int basePods = before != null
                 ? before.basePods()
                 : from.revisions().stream().mapToInt(situation::readyPods).sum();
-        Shares settled = before != null ? before.back() : from;
-        Shares withoutCandidate = situation.intent(targets, latest()).shares();
-        boolean known = settled.revisions().containsAll(withoutCandidate.revisions());
-        Shares back = candidate != null && known ? withoutCandidate : settled;
-        List<String> givers = back.above(to);
-        Canary canary = candidate == null ? null : Canary.of(candidate, givers.isEmpty() ? latest() : givers.get(0));
-        boolean judged = canary != null && !givers.isEmpty();
+        Shares back = before != null ? before.back() : from;
+        // The one with most traffic, which beside a pinned revision is not the one that the canary replaces.
+        String stable = back.revisions().stream()
+                .filter(revision -> !revision.equals(candidate))
+                .max(Comparator.comparingInt(back::of))
+                .orElse(latest());
+        Canary canary = candidate == null ? null : Canary.of(candidate, stable);
+        boolean judged = candidate != null && to.of(candidate) > back.of(candidate);
         int number = last == null ? 1 : last.number() + 1;
         notes.add(new Note(Event.Reason.ROLLOUT_STARTED, candidate, "Rollout " + number + " sets out for " + to));
         return new Rollout(
@@ -248,7 +264,7 @@ public final class Pilot {
                         ? obstacle
                         : Condition.unknown(
                                 Intent.ROUTES_READY,
-                                "RolloutInProgress",
+                                IN_PROGRESS,
                                 Objects.requireNonNullElse(waitingFor, rollout.message()));
         };
     }

@@ -75,6 +75,11 @@ public record Rollout(
         return new Rollout(number, generation, startedAt, endedAt, course, phase, hold, message, canary, since);
     }
 
+    Rollout fallingBackTo(Shares back) {
+        var next = new Course(course.from(), course.to(), back, course.basePods());
+        return new Rollout(number, generation, startedAt, endedAt, next, phase, hold, message, canary, failingSince);
+    }
+
     Rollout following(long newer) {
         return new Rollout(number, newer, startedAt, endedAt, course, phase, hold, message, canary, failingSince);
     }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * What a rollout knows at one moment.
  *
  * @param applied every activator has the route's present splits
+ * @param informed the autoscaler has been heard from since this process started
  * @param seen the autoscaler's count of each revision's pods
  */
 public record Situation(
@@ -33,6 +34,7 @@ public record Situation(
         Map<String, Revision> revisions,
         Route route,
         boolean applied,
+        boolean informed,
         Map<String, RevisionCapacity> seen,
         @Nullable Observation observation,
         Policy policy,

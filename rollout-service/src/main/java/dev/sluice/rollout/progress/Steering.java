@@ -7,6 +7,9 @@ import dev.sluice.rollout.service.Definition;
 import dev.sluice.rollout.service.Event;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a person can do to a rollout. Asking for what is already so changes nothing and is no error. */
@@ -138,7 +141,12 @@ public record Steering(Definition definition, Rollouts rollouts, String actor, I
         return running == null ? rollouts : rollouts.with(running.ending(Phase.SUPERSEDED, words, now));
     }
 
+    /** Never a revision that was rolled back since. */
     private @Nullable String previous() {
+        Set<String> rejected = rollouts.history().stream()
+                .filter(rollout -> rollout.phase() == Phase.ROLLING_BACK || rollout.phase() == Phase.ROLLED_BACK)
+                .flatMap(rollout -> Stream.ofNullable(rollout.canary()).map(Canary::revision))
+                .collect(Collectors.toSet());
         return rollouts.history().stream()
                 .filter(rollout -> rollout.phase() == Phase.SUCCEEDED || rollout.running())
                 .flatMap(rollout -> rollout
@@ -147,6 +155,7 @@ public record Steering(Definition definition, Rollouts rollouts, String actor, I
                         .above(rollout.course().to())
                         .stream()
                         .limit(1))
+                .filter(revision -> !rejected.contains(revision))
                 .reduce((older, newer) -> newer)
                 .orElse(null);
     }

@@ -24,23 +24,33 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
 
     Rollout advance(Rollout before) {
         Canary canary = before.canary();
-        if (canary == null || before.phase() == Phase.ROLLING_BACK) {
+        String watched = canary != null ? canary.revision() : takingRoom(before);
+        if (watched == null || before.phase() == Phase.ROLLING_BACK) {
             return before;
         }
-        Side side = pace.load().side(canary.revision());
-        Rollout rollout = before.failing(
-                side.isBroken() ? Objects.requireNonNullElse(before.failingSince(), situation.now()) : null);
+        Side side = pace.load().side(watched);
+        boolean failing = side.isBroken() || (side.fault() != null && !pace.mayReceive(watched));
+        Rollout rollout =
+                before.failing(failing ? Objects.requireNonNullElse(before.failingSince(), situation.now()) : null);
         String failure = failureToRun(rollout, side);
         if (failure != null) {
-            return rollBack(rollout, canary.revision() + " " + failure);
+            return rollBack(rollout, watched, watched + " " + failure);
         }
-        if (rollout.phase() != Phase.JUDGING) {
+        if (canary == null || rollout.phase() != Phase.JUDGING) {
             return rollout;
         }
-        if (pace.load().side(canary.stable()).isBroken() && pace.mayReceive(canary.revision())) {
+        boolean replacesABrokenOne = rollout.course().to().of(canary.stable()) == 0
+                && pace.load().side(canary.stable()).isBroken();
+        if (replacesABrokenOne && rollout.hold() == Hold.NONE && pace.mayReceive(watched)) {
             return promote(rollout, canary, canary.stable() + " is broken, so its fix goes out at once");
         }
         return judge(rollout, canary);
+    }
+
+    /** A pinned revision is not on trial, but one that has taken another's room must run or give it back. */
+    private @Nullable String takingRoom(Rollout rollout) {
+        List<String> receivers = rollout.course().to().above(rollout.course().back());
+        return pace.tight() && !receivers.isEmpty() ? receivers.get(0) : null;
     }
 
     /** The canary's share at its present step, or so many after. It never goes down, and is none until it can serve. */
@@ -48,10 +58,11 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
         Course course = rollout.course();
         int end = course.to().of(canary.revision());
         List<Integer> steps = situation.policy().stepsUpTo(end);
-        if (canary.step() + stepsAhead >= steps.size() && (stepsAhead > 0 || pace.mayReceive(canary.revision()))) {
+        if (canary.step(steps) + stepsAhead >= steps.size() && (stepsAhead > 0 || pace.mayReceive(canary.revision()))) {
             return course.to();
         }
-        int step = stepsAhead > 0 || pace.mayReceive(canary.revision()) ? steps.get(canary.step() + stepsAhead) : 0;
+        int step =
+                stepsAhead > 0 || pace.mayReceive(canary.revision()) ? steps.get(canary.step(steps) + stepsAhead) : 0;
         int percent = Math.max(step, situation.route().shares().of(canary.revision()));
         return course.back().raise(canary.revision(), percent, course.to());
     }
@@ -73,7 +84,7 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
         Canary.Turn turn = canary.turn(policy, end, atStep, idle);
         // An idle service has nothing to wait for at any step.
         while (turn == Canary.Turn.NEXT_STEP && idle) {
-            canary = canary.atNextStep();
+            canary = canary.atNextStep(policy.stepsUpTo(end));
             turn = canary.turn(policy, end, true, true);
         }
         Rollout rollout = before.with(canary);
@@ -88,7 +99,7 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
                         Event.Reason.ROLLOUT_STEP_PASSED,
                         canary.revision(),
                         canary.revision() + " passed at " + share + "%: " + verdict.evidence()));
-                yield rollout.with(canary.atNextStep());
+                yield rollout.with(canary.atNextStep(policy.stepsUpTo(end)));
             }
             case ASK_FOR_APPROVAL ->
                 hold(
@@ -104,7 +115,7 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
     private Rollout reject(Rollout rollout, Canary canary, Verdict verdict) {
         String words = canary.revision() + " is worse than " + canary.stable() + ": " + verdict.evidence() + ".";
         if (!situation.policy().haltOnFailure()) {
-            return rollBack(rollout, words);
+            return rollBack(rollout, canary.revision(), words);
         }
         return rollout.hold() == Hold.HALTED
                 ? rollout
@@ -156,11 +167,8 @@ record Trial(Situation situation, Pace pace, List<Note> notes) {
         return rollout.entering(Phase.MOVING, words);
     }
 
-    private Rollout rollBack(Rollout rollout, String words) {
-        notes.add(new Note(
-                Event.Reason.ROLLOUT_ROLLING_BACK,
-                requireNonNull(rollout.canary()).revision(),
-                words));
+    private Rollout rollBack(Rollout rollout, String revision, String words) {
+        notes.add(new Note(Event.Reason.ROLLOUT_ROLLING_BACK, revision, words));
         return rollout.entering(Phase.ROLLING_BACK, words);
     }
 }

@@ -41,6 +41,16 @@ final class Walker {
 
     /** {@code obstacle} is what holds up a pinned target, and with it the whole route. */
     Step advance(Rollout before, @Nullable Walk asked, @Nullable Condition obstacle) {
+        if (situation.observation() == null && asked != null) {
+            // As after a restart. Pods that have not been counted must not be taken for none.
+            return new Step(
+                    before,
+                    situation.route().shares(),
+                    situation.route().spills(),
+                    asked,
+                    "Waiting for the autoscaler.",
+                    false);
+        }
         Policy policy = situation.policy();
         Load load = situation.load(before.course());
         var budget = new Budget(
@@ -53,7 +63,7 @@ final class Walker {
         // Pods that found no room get a fresh chance once room is being made for them.
         boolean newlyTight = budget.isTight()
                 && asked != null
-                && asked.bounds().values().stream().allMatch(bounds -> bounds.ceiling() == Integer.MAX_VALUE);
+                && asked.bounds().values().stream().anyMatch(bounds -> bounds.ceiling() == Integer.MAX_VALUE);
         Rollout rollout = trial.advance(newlyTight ? before.failing(null) : before);
         boolean back = rollout.phase() == Phase.ROLLING_BACK;
         var pace = new Pace(load, budget.isTight(), mode(back));
@@ -66,7 +76,10 @@ final class Walker {
         } else if (back ? situation.observation() == null : !situation.isObserved()) {
             waitingFor = "Waiting for the activators' reports.";
         }
-        Shares shares = waitingFor != null || rollout.hold() != Hold.NONE ? stride.now() : pace.shift(stride, walk);
+        // Even a rollout that is held must not leave traffic with a side whose pods it has taken.
+        Shares shares = waitingFor != null || (rollout.hold() != Hold.NONE && !budget.isTight())
+                ? stride.now()
+                : pace.shift(stride, walk);
         if (back && failsMostRequests(rollout)) {
             // Waiting for a pod is better than that.
             shares = rollout.end();

@@ -12,6 +12,7 @@ import dev.sluice.rollout.plan.Planner;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.progress.Pilot;
 import dev.sluice.rollout.progress.Policy;
+import dev.sluice.rollout.progress.Rollout;
 import dev.sluice.rollout.progress.Rollouts;
 import dev.sluice.rollout.progress.Situation;
 import dev.sluice.rollout.revision.Findings;
@@ -79,6 +80,7 @@ public final class Reconciler {
                 revisions,
                 service.status().route(),
                 service.status().applied() || hasReached(capacity, service.publication()),
+                capacity != null,
                 seen,
                 capacity == null ? null : capacity.observation(),
                 policy,
@@ -108,7 +110,7 @@ public final class Reconciler {
         served.forEach(assignment -> active.add(assignment.revisionName()));
         revisions.replaceAll((name, revision) ->
                 placed(revision, stateOf(revision, active, latestCreated, rollouts), seen.get(name), now));
-        List<Retention.Expired> expired = expired(revisions, latestCreated.name(), latestReady, now);
+        List<Retention.Expired> expired = expired(revisions, latestCreated.name(), latestReady, rollouts, now);
         expired.forEach(gone -> revisions.remove(gone.revision()));
 
         List<Revision> planned = planned(revisions);
@@ -144,6 +146,7 @@ public final class Reconciler {
                         service.revisions(),
                         service.definition().latestCreated(),
                         service.status().latestReady(),
+                        service.status().rollouts(),
                         now)
                 .isEmpty();
     }
@@ -199,9 +202,15 @@ public final class Reconciler {
     }
 
     private List<Retention.Expired> expired(
-            Map<String, Revision> revisions, String latestCreated, @Nullable String latestReady, Instant now) {
-        return retention.expired(
-                revisions.values(), List.of(latestCreated, requireNonNullElse(latestReady, latestCreated)), now);
+            Map<String, Revision> revisions,
+            String latestCreated,
+            @Nullable String latestReady,
+            Rollouts rollouts,
+            Instant now) {
+        Set<String> exempt = new HashSet<>(List.of(latestCreated, requireNonNullElse(latestReady, latestCreated)));
+        Rollout running = rollouts.running();
+        exempt.addAll(running == null ? Set.of() : running.course().revisions());
+        return retention.expired(revisions.values(), exempt, now);
     }
 
     private static List<Revision> planned(Map<String, Revision> revisions) {

@@ -86,6 +86,10 @@ public record Evidence(
                 : new Verdict(Verdict.Answer.NOT_ENOUGH_EVIDENCE, doubtful, failed);
     }
 
+    public long canaryTries() {
+        return errors.canary().all() + canaryWaiting.tries();
+    }
+
     /** Whether the stable side fails most requests while the canary serves them. */
     public boolean showsACure() {
         return failsMost(errors.stable())

@@ -15,7 +15,7 @@ import java.util.List;
  *
  * @param logRatios one for each of {@link #HARMS}
  */
-public record SequentialTest(Count canary, Count stable, List<Double> logRatios) {
+public record SequentialTest(Count canary, Count stable, List<Double> logRatios, double weight, double weightedExcess) {
     /** Added shares of bad answers, from barely past the margin to an outage. */
     private static final List<Double> HARMS = List.of(0.01, 0.04, 0.16, 0.6);
 
@@ -23,7 +23,7 @@ public record SequentialTest(Count canary, Count stable, List<Double> logRatios)
     private static final double LARGEST_LOG = 30;
 
     static final SequentialTest EMPTY =
-            new SequentialTest(new Count(0, 0), new Count(0, 0), Collections.nCopies(HARMS.size(), 0.0));
+            new SequentialTest(new Count(0, 0), new Count(0, 0), Collections.nCopies(HARMS.size(), 0.0), 0, 0);
 
     /** So many bad answers of so many. */
     public record Count(long bad, long all) {
@@ -59,7 +59,13 @@ public record SequentialTest(Count canary, Count stable, List<Double> logRatios)
             double gain = canaryNow.bad() * Math.log(theta) - both.bad() * Math.log(p * theta + 1 - p);
             next.add(Math.min(LARGEST_LOG, logRatios.get(index) + gain));
         }
-        return new SequentialTest(canary.plus(canaryNow), stable.plus(stableNow), next);
+        double pairs = p * stableNow.all();
+        return new SequentialTest(
+                canary.plus(canaryNow),
+                stable.plus(stableNow),
+                next,
+                weight + pairs,
+                weightedExcess + pairs * (canaryNow.share() - stableNow.share()));
     }
 
     /** How many times likelier the answers so far are from a worse canary than from an equal one. */
@@ -67,9 +73,12 @@ public record SequentialTest(Count canary, Count stable, List<Double> logRatios)
         return logRatios.stream().mapToDouble(Math::exp).average().orElseThrow();
     }
 
-    /** The canary's share of bad answers, less the stable side's. */
+    /**
+     * The canary's share of bad answers, less the stable side's, with Mantel and Haenszel's weights. The totals would
+     * mislead: an outage during a small step falls mostly on the stable side.
+     */
     double excess() {
-        return canary.share() - stable.share();
+        return weight == 0 ? 0 : weightedExcess / weight;
     }
 
     /** Two standard errors above {@link #excess}. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Shares out the pods of a walk: a floor for each revision and, where the surge is too small for both sides, a ceiling. */
 public final class Budget {
@@ -37,7 +38,7 @@ public final class Budget {
     }
 
     public Walk walk(Stride stride, Duration warmUp) {
-        Map<String, Integer> ceilings = isTight() ? ceilings(stride) : Map.of();
+        Map<String, Integer> ceilings = isTight() ? ceilings(stride) : roomyCeilings(stride);
         Map<String, Walk.Bounds> bounds = new TreeMap<>();
         for (String revision : walkers) {
             int ceiling = ceilings.getOrDefault(revision, Integer.MAX_VALUE);
@@ -52,6 +53,17 @@ public final class Budget {
 
     private int floor(String revision, Stride stride) {
         return load.podsFor(load.side(revision), stride.mostOf(revision));
+    }
+
+    /** With room for both sides, a giver only mustn't keep a surplus in the room that a receiver's floor needs. */
+    private Map<String, Integer> roomyCeilings(Stride stride) {
+        int left = needed
+                + surge
+                - walkers.stream().mapToInt(revision -> floor(revision, stride)).sum();
+        return stride.now().above(stride.end()).stream()
+                .filter(walkers::contains)
+                .collect(Collectors.toMap(
+                        giver -> giver, giver -> Math.max(1, floor(giver, stride) + Math.max(0, left))));
     }
 
     /** Receivers keep what serves, givers what their share needs, and receivers get the rest: at least one at a time. */

@@ -76,6 +76,15 @@ class VerdictRatesTest {
     }
 
     @Test
+    void anOutageOfBothSidesDuringTheFirstStepDoesNotHideABadCanary() {
+        var random = new SplittableRandom(1);
+        var stable = behaviour(random, second -> second < 10 ? 0.5 : 0);
+        var canary = new Behaviour(second -> second < 10 ? 0.52 : 0.04, stable.medianSeconds(), stable.sigma());
+
+        assertThat(IntStream.range(0, 20)).allMatch(each -> run(random, 200, canary, stable) == Canary.Turn.REJECT);
+    }
+
+    @Test
     void aQuietCanaryThatFailsEverythingStaysOnTrialUntilThatIsShown() {
         var random = new SplittableRandom(1);
         var stable = behaviour(random, second -> 0);
@@ -108,7 +117,7 @@ class VerdictRatesTest {
         Outcomes canaryTotal = Outcomes.NONE;
         Outcomes stableTotal = Outcomes.NONE;
         for (int second = 0; second < 700; second++) {
-            double share = POLICY.steps().get(canary.step()) / 100.0;
+            double share = POLICY.steps().get(canary.step(POLICY.steps())) / 100.0;
             boolean warming = second < POLICY.warmUp().toSeconds();
             canaryTotal = canaryTotal.plus(oneSecond(random, rate * share, canarySide, second, warming));
             stableTotal = stableTotal.plus(oneSecond(random, rate * (1 - share), stableSide, second, false));
@@ -119,7 +128,7 @@ class VerdictRatesTest {
             if (turn == Canary.Turn.REJECT || turn == Canary.Turn.PROMOTE) {
                 return turn;
             }
-            canary = turn == Canary.Turn.NEXT_STEP ? canary.atNextStep() : canary;
+            canary = turn == Canary.Turn.NEXT_STEP ? canary.atNextStep(POLICY.steps()) : canary;
         }
         throw new AssertionError("A rollout outlasted its ten minutes");
     }
