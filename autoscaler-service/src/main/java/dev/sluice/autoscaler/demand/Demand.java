@@ -3,6 +3,8 @@ package dev.sluice.autoscaler.demand;
 import dev.sluice.autoscaler.window.PanicRule;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.Scaling;
+import java.time.Duration;
+import java.util.List;
 
 /**
  * The arithmetic of one moment's demand.
@@ -74,6 +76,16 @@ public final class Demand {
         double horizon = secondsLeft(starting - 1) + clearSeconds();
         int needed = PanicRule.roundUp(unserved(arrivalRate, horizon, 0) / takenByNewPod(clearSeconds()));
         return Math.min(starting, 2 * Math.max(0, needed) + 1);
+    }
+
+    /**
+     * Whether most pods are still starting, and well past their time. More would only lengthen that line, and on a
+     * crowded node they take the CPU from those that serve, which then seem to need yet more.
+     */
+    public boolean areStartsCongested() {
+        List<Duration> starting = supply.starting();
+        return starting.size() > Math.max(2, supply.ready() / 2)
+                && starting.get(starting.size() / 2).toMillis() / 1e3 > 1.25 * model.startSeconds() + 1;
     }
 
     /** Whether a pod is expected within the next few seconds. */

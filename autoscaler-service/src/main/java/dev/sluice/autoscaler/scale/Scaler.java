@@ -98,7 +98,8 @@ public final class Scaler {
         Scaling scaling = plan.scaling();
         noteProgress(plan, supply, now);
         var demand = new Demand(plan, model, traffic, supply, Demand.smoothedRate(arrivalRate, traffic, model));
-        int mostUseful = Math.min(returns.ceiling(), PanicRule.upperRate(scaling, supply.ready()));
+        int mostAtOnce = demand.areStartsCongested() ? supply.total() : PanicRule.upperRate(scaling, supply.ready());
+        int mostUseful = Math.min(returns.ceiling(), mostAtOnce);
         int backlogPods = Math.min(mostUseful, surge.backlogPods(demand, supply, now));
 
         Want want = withFloors(forLoad(scaling, demand, supply, mostUseful, now), scaling, now);
@@ -186,7 +187,13 @@ public final class Scaler {
                         kept.pods(),
                         Reason.SURGE,
                         () -> but("arrivals needed " + kept.pods() + " when requests queued " + ago(kept.at(), now)))
-                .atMost(mostUseful, Reason.LOAD, () -> but("pods come no faster than max-scale-up-rate"));
+                .atMost(
+                        mostUseful,
+                        Reason.LOAD,
+                        () -> but(
+                                demand.areStartsCongested()
+                                        ? "no more are ordered while most starts are overdue"
+                                        : "pods come no faster than max-scale-up-rate"));
     }
 
     private Want withFloors(Want load, Scaling scaling, Instant now) {

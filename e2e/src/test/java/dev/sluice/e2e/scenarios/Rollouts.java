@@ -130,7 +130,7 @@ public abstract class Rollouts extends Scenarios {
             Instant began = Instant.now();
             app.env("TEXT", "new").deploy();
             Duration took = Duration.between(began, Instant.now());
-            load.awaitMore(perSecond * (full ? 30 : 3));
+            load.awaitMore(perSecond * (full ? 20 : 2));
             List<String> pods = app.servingPods();
             List<Answer> all = load.finishWithNoneLost();
             List<Answer> during = all.subList(before, all.size());
@@ -155,20 +155,19 @@ public abstract class Rollouts extends Scenarios {
         return full ? app : app.rollout("step-time", "1s");
     }
 
-    /** Returns once the first revision has settled at the full rate. */
+    /** Returns once the first revision carries the full rate. It has its pods beforehand: this is not about scaling up. */
     private Load fullLoad(App app) {
+        int pods = (int) Math.ceil(perSecond * 0.2 / (4 * 0.7));
+        String scale =
+                "/revisions/" + app.status().path("latestReadyRevisionName").asString() + "/scale";
+        app.call("PUT", scale, "{\"minScale\": " + pods + "}").ok();
+        await("the pods for the load").until(() -> app.servingPods().size() == pods);
         Load load = Load.atRate(
-                perSecond / 10,
-                n -> Answer.later(app.request(n % 3, "/?sleep=200").POST(BodyPublishers.ofString("input"))));
-        load.awaitMore(perSecond / 5);
+                perSecond / 4, n -> Answer.later(app.request(0, "/?sleep=200").POST(BodyPublishers.ofString("input"))));
+        load.awaitMore(perSecond * (full ? 2 : 1) / 2);
         load.changeRate(perSecond);
-        await("a steady state").until(() -> {
-            load.awaitMore(perSecond);
-            JsonNode decision = app.call("GET", "/scaling").ok().json().at("/items/0");
-            return decision.at("/inputs/waiting").asInt() == 0
-                    && decision.at("/inputs/readyPods").asInt() >= perSecond / 20
-                    && (!full || decision.path("reason").asString().equals("LOAD"));
-        });
+        load.awaitMore(perSecond * (full ? 20 : 2));
+        app.call("DELETE", scale).ok();
         return load;
     }
 

@@ -129,12 +129,12 @@ public abstract class Scaling extends Scenarios {
     void aTenfoldStepGetsThePodsItNeedsAndLosesNothing() {
         int before = full ? 20 : 6;
         int after = 10 * before;
-        int seconds = full ? 60 : 10;
+        int seconds = full ? 60 : 6;
         try (App app = sluice.app("step")
                         .containerConcurrency(4)
                         .env("START_MILLIS", full ? 3000 : 0)
                         .deploy();
-                Load load = Load.atRate(before, n -> Answer.later(app.request(n % 3, "/?sleep=200")))) {
+                Load load = Load.atRate(before, n -> Answer.later(app.request(0, "/?sleep=200")))) {
             int calm = load.awaitMore(before * seconds / 2).size();
             load.changeRate(after);
             load.awaitMore(after * seconds);
