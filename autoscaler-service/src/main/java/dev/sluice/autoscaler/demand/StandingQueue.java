@@ -27,10 +27,13 @@ public final class StandingQueue {
         previousReady = supply.ready();
     }
 
-    /** A slot for every caller, reached in strides, so that each stride's gain can be seen; 0 if no queue stands. */
+    /** The pods that a standing queue calls for; 0 if none stands. */
     public int pods(Demand demand) {
-        // Random arrivals make a short queue look level for a moment.
-        int proof = previous.waiting() > previous.inFlight() ? 1 : 3;
-        return standingSeconds >= proof ? Math.min(demand.podsForEveryRequest(), 4 * previousReady + 4) : 0;
+        if (previous.waiting() > previous.inFlight()) {
+            // A slot for every caller, reached in strides, so that each stride's gain can be seen.
+            return standingSeconds > 0 ? Math.min(demand.podsForEveryRequest(), 4 * previousReady + 4) : 0;
+        }
+        // A short one is also what steady arrivals make in pods that are just full, and they need only headroom.
+        return standingSeconds >= 3 ? demand.steadyPods() : 0;
     }
 }
