@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.activator.rig.App;
+import dev.sluice.activator.rig.Node;
 import dev.sluice.activator.rig.RawApp;
 import dev.sluice.activator.rig.Reply;
 import dev.sluice.activator.rig.Revision;
@@ -13,7 +14,9 @@ import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.RequestRules;
 import dev.sluice.contract.route.Backend;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -120,6 +123,53 @@ class CrashTest extends Rig {
     }
 
     @Test
+    void anAppThatClosesAsARequestArrivesCostsNoGetAndSeesNoPostTwice() {
+        var node = activator("threads=1");
+        var heard = new CopyOnWriteArrayList<String>();
+        var app = rawApp(connection -> {
+            heard.add(connection.readHead().split(" ")[1]);
+            heard.add(connection.send(RawApp.OK).readHead().split(" ")[1]);
+        });
+        route(Revision.named("shop-1").on(app.pod()).alone());
+        var client = node.connect();
+        var rounds = new AtomicInteger();
+
+        await().until(() -> {
+            int round = rounds.incrementAndGet();
+            for (int i = 0; i < 2; i++) {
+                assertThat(client.send("GET /" + round + " HTTP/1.1|Host: shop||")
+                                .readReply()
+                                .body())
+                        .isEqualTo("ok");
+            }
+            Reply post = client.send("POST /order" + round + " HTTP/1.1|Host: shop||")
+                    .readReply();
+            boolean aGetRaced = Collections.frequency(heard, "/" + round) > 2;
+            return aGetRaced && "pod-failed".equals(post.error());
+        });
+
+        assertThat(heard)
+                .filteredOn(path -> path.startsWith("/order"))
+                .doesNotHaveDuplicates()
+                .contains("/order" + rounds);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Length: 100||start", "Transfer-Encoding: chunked||5|start|"})
+    void aResponseCutByACleanCloseNeverLooksWhole(String rest) {
+        var node = activator();
+        var seen = new Semaphore(0);
+        var app = rawApp(connection -> {
+            connection.readHead();
+            connection.send("HTTP/1.1 200 OK|" + rest);
+            seen.acquire();
+        });
+        route(Revision.named("shop-1").on(app.pod()).alone());
+
+        assertCutForEitherKindOfClient(node, seen);
+    }
+
+    @Test
     void connectionsAreRetiredSoonerOnceTheAppHasClosedAnIdleOne() {
         var node = activator("threads=1");
         var closedByActivator = new AtomicInteger();
@@ -159,14 +209,7 @@ class CrashTest extends Rig {
         });
         route(Revision.named("shop-1").on(app.pod()).alone());
 
-        for (var protocol : List.of(HttpProtocol.HTTP11, HttpProtocol.H2C)) {
-            var body = node.client(protocol, "shop")
-                    .get()
-                    .responseContent()
-                    .asString()
-                    .doOnNext(part -> seen.release());
-            assertThatThrownBy(body::blockLast).hasMessageContaining("prematurely");
-        }
+        assertCutForEitherKindOfClient(node, seen);
         var legacy = node.connect().send("GET / HTTP/1.0|Host: shop||");
         legacy.readUntil("start");
         seen.release();
@@ -264,5 +307,35 @@ class CrashTest extends Rig {
 
         lost.setVanished(false);
         await().until(() -> node.get("shop", "/").join().body().equals(lost.name()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @EnabledOnOs(OS.LINUX)
+    void oneLostConnectionToASoundPodIsGivenUp(RequestRules.Protocol protocol) {
+        var node = activator("threads=1");
+        var app = app();
+        route(Revision.named("shop-1")
+                .speaking(protocol)
+                .on(app.pod())
+                .timeoutsMillis(20_000, 0, 0)
+                .alone());
+        node.get("shop", "/").join();
+
+        app.loseConnections();
+
+        assertThat(node.get("shop", "/").join().body()).isEqualTo(app.name());
+        assertThat(node.post("shop", "/echo", "order").join().body()).isEqualTo("order");
+    }
+
+    private static void assertCutForEitherKindOfClient(Node node, Semaphore seen) {
+        for (var protocol : List.of(HttpProtocol.HTTP11, HttpProtocol.H2C)) {
+            var body = node.client(protocol, "shop")
+                    .get()
+                    .responseContent()
+                    .asString()
+                    .doOnNext(part -> seen.release());
+            assertThatThrownBy(body::blockLast).hasMessageContaining("prematurely");
+        }
     }
 }

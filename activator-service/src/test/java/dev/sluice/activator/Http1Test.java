@@ -68,6 +68,22 @@ class Http1Test extends Rig {
     }
 
     @Test
+    void anOpenQuoteInForwardedCannotSwallowThisHop() {
+        var client = node.connect();
+        for (String sent : List.of("for=\"a", "for=\"a\\\"", "for=a|Forwarded: for=\"b", "for=\"a\\\"\\\\\"")) {
+            client.send("GET / HTTP/1.1|Host: shop|Forwarded: " + sent + "||").readReply();
+        }
+
+        assertThat(app.heads)
+                .extracting(head -> head.get("forwarded"))
+                .containsExactly(
+                        "for=127.0.0.1;host=shop;proto=http",
+                        "for=127.0.0.1;host=shop;proto=http",
+                        "for=a, for=127.0.0.1",
+                        "for=\"a\\\"\\\\\", for=127.0.0.1");
+    }
+
+    @Test
     void aTargetReachesTheAppAsItWasMeant() {
         var client = node.connect();
         client.send("GET /a%2Fb/../c?x=%20&y HTTP/1.1|Host: shop||").readReply();

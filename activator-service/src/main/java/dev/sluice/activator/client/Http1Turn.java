@@ -1,13 +1,11 @@
 package dev.sluice.activator.client;
 
-import dev.sluice.activator.admission.Cause;
 import dev.sluice.activator.admission.Refusal;
 import dev.sluice.activator.exchange.ClientLeg;
 import dev.sluice.activator.exchange.Exchange;
 import dev.sluice.activator.http.Http1;
 import dev.sluice.activator.http.Origin;
 import dev.sluice.activator.net.Sockets;
-import dev.sluice.contract.Durations;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.http.HttpContent;
@@ -89,8 +87,7 @@ final class Http1Turn implements ClientLeg {
 
     void tick(long now, boolean clientStalled) {
         if (clientStalled && !requestEnded) {
-            failAndClose(Cause.SLOW_CLIENT.because("The request's body paused for longer than "
-                    + Durations.text(reception.limits().bodyTimeout()) + "."));
+            failAndClose(reception.limits().bodyPaused());
         } else {
             exchange.tick(now);
         }

@@ -38,6 +38,7 @@ final class Http2Client extends ChannelInboundHandlerAdapter implements Loop.Wat
             .encoderEnforceMaxRstFramesPerWindow(MOST_RESETS, RESET_WINDOW_SECONDS)
             .gracefulShutdownTimeoutMillis(0)
             .build();
+    private final Http2Input input = new Http2Input();
     private long busyAt = Clock.now();
     private int lastStream;
     private long warnedAt = -1;
@@ -50,8 +51,9 @@ final class Http2Client extends ChannelInboundHandlerAdapter implements Loop.Wat
     }
 
     void install() {
-        ChannelHandler streams = Sockets.initializer(
-                stream -> stream.pipeline().addLast(new Http2ClientStream(reception.proxy(), origin, stream)));
+        ChannelHandler streams = Sockets.initializer(stream -> stream.pipeline()
+                .addLast(new Http2ClientStream(reception.proxy(), reception.limits(), origin, stream)));
+        socket.pipeline().addLast(input);
         Http2.install(socket, codec, streams, this);
         Http2.widenWindow(socket);
         reception.proxy().loop().watch(this);
@@ -66,19 +68,23 @@ final class Http2Client extends ChannelInboundHandlerAdapter implements Loop.Wat
             lastStream = state.remote().lastStreamCreated();
         }
         ClientLimits limits = reception.limits();
-        if (warnedAt < 0) {
+        if (input.unfinishedFor(now) > limits.headTimeout().toNanos()) {
+            // No other stream can get a frame in before this one ends.
+            goAway(Http2Error.ENHANCE_YOUR_CALM, 0);
+            Sockets.close(socket);
+        } else if (warnedAt < 0) {
             if (reception.isLeaving()
                     || now - busyAt > limits.keepAliveTimeout().toNanos()) {
                 warnedAt = now;
-                goAway(Integer.MAX_VALUE);
+                goAway(Http2Error.NO_ERROR, Integer.MAX_VALUE);
             }
         } else if (!dismissed) {
             dismissed = now - warnedAt > Reception.NOTICE;
             if (dismissed) {
-                goAway(0);
+                goAway(Http2Error.NO_ERROR, 0);
             }
         } else if (state.numActiveStreams() == 0) {
-            Sockets.close(socket);
+            closeGently(now);
         }
     }
 
@@ -100,8 +106,18 @@ final class Http2Client extends ChannelInboundHandlerAdapter implements Loop.Wat
         }
     }
 
-    private void goAway(int extraStreams) {
-        var unused =
-                socket.writeAndFlush(new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR).setExtraStreamIds(extraStreams));
+    /**
+     * A client sends window updates and pings for as long as it reads, and a closed socket would answer them with a
+     * reset. So it is left to close first, within the time that it has to take its last response.
+     */
+    private void closeGently(long now) {
+        reception.proxy().loop().unwatch(this);
+        // The codec would close when it failed to answer a ping.
+        input.discardFromNowOn();
+        Sockets.lingerAndClose(socket, Sockets.LAST_WRITES.minusNanos(now - busyAt));
+    }
+
+    private void goAway(Http2Error error, int extraStreams) {
+        var unused = socket.writeAndFlush(new DefaultHttp2GoAwayFrame(error).setExtraStreamIds(extraStreams));
     }
 }

@@ -4,6 +4,7 @@ import dev.sluice.activator.admission.Cause;
 import dev.sluice.activator.exchange.ClientLeg;
 import dev.sluice.activator.exchange.Exchange;
 import dev.sluice.activator.exchange.Proxy;
+import dev.sluice.activator.http.Grpc;
 import dev.sluice.activator.http.Http2;
 import dev.sluice.activator.http.Origin;
 import dev.sluice.activator.net.Clock;
@@ -15,6 +16,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -27,24 +29,25 @@ import io.netty.handler.codec.http2.Http2HeadersFrame;
 import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.Http2StreamFrame;
 import io.netty.util.ReferenceCountUtil;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One request on a client's HTTP/2 connection. */
 final class Http2ClientStream extends ChannelInboundHandlerAdapter implements ClientLeg, Loop.Watcher {
-    /** For a client to take the last of a response, which no request's timeout covers any more. */
-    private static final long LAST_WRITES = Duration.ofSeconds(60).toNanos();
-
     private final Proxy proxy;
+    private final ClientLimits limits;
     private final Origin origin;
     private final Channel stream;
     private @Nullable Exchange exchange;
     private boolean headRequest;
     private boolean requestEnded;
+    private boolean lengthDeclared;
+    private boolean bidirectional;
+    private long stillSince = -1;
     private long answeredAt = -1;
 
-    Http2ClientStream(Proxy proxy, Origin origin, Channel stream) {
+    Http2ClientStream(Proxy proxy, ClientLimits limits, Origin origin, Channel stream) {
         this.proxy = proxy;
+        this.limits = limits;
         this.origin = origin;
         this.stream = stream;
     }
@@ -97,8 +100,10 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
     public void tick(long now) {
         if (!stream.parent().isActive()) {
             left();
-        } else if (answeredAt >= 0 && now - answeredAt > LAST_WRITES) {
+        } else if (answeredAt >= 0 && now - answeredAt > Sockets.LAST_WRITES.toNanos()) {
             abort();
+        } else if (exchange != null && hasStalled(exchange, now)) {
+            exchange.fail(limits.bodyPaused());
         } else if (exchange != null) {
             exchange.tick(now);
         }
@@ -116,6 +121,7 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
 
     @Override
     public void head(HttpResponse head, boolean last) {
+        bidirectional = true;
         ChannelFuture written = stream.write(Http2.toFrame(head, last));
         if (last) {
             responseEnded(written);
@@ -156,6 +162,7 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
 
     private void begin(Http2HeadersFrame frame) {
         requestEnded = frame.isEndStream();
+        proxy.loop().watch(this);
         HttpRequest request;
         try {
             request = Http2.toRequest(frame.headers());
@@ -166,8 +173,9 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
             return;
         }
         headRequest = request.method().equals(HttpMethod.HEAD);
+        lengthDeclared = request.headers().contains(HttpHeaderNames.CONTENT_LENGTH);
+        bidirectional = Grpc.isCall(request);
         exchange = new Exchange(proxy, this, request, requestEnded);
-        proxy.loop().watch(this);
         exchange.begin(null);
     }
 
@@ -180,7 +188,24 @@ final class Http2ClientStream extends ChannelInboundHandlerAdapter implements Cl
             return;
         }
         requestEnded |= content instanceof LastHttpContent;
+        if (content.content().isReadable()) {
+            stillSince = -1;
+        }
         to.clientSent(content);
+    }
+
+    /** A gRPC call, or a request that is answered while it goes on, may rightly be quiet unless it promised a length. */
+    private boolean hasStalled(Exchange of, long now) {
+        boolean due = !requestEnded
+                && (lengthDeclared || !bidirectional)
+                && stream.config().isAutoRead()
+                && !of.owesContinue();
+        if (!due) {
+            stillSince = -1;
+        } else if (stillSince < 0) {
+            stillSince = now;
+        }
+        return due && now - stillSince > limits.bodyTimeout().toNanos();
     }
 
     /** RFC 9113, 8.1: a client that is still sending is told to stop, once it has the whole response. */

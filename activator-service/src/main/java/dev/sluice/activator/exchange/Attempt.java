@@ -77,8 +77,8 @@ final class Attempt implements PodLeg.Listener {
     }
 
     /**
-     * A pod is taken for gone only if this connection is silent and a new one gets no answer either. The kernel would
-     * take a quarter of an hour to give up on a connection with unacknowledged bytes.
+     * A silent connection is given up if a new one gets no answer either, or if its own packets go unanswered. The
+     * kernel would take a quarter of an hour to give up on a connection with unacknowledged bytes.
      */
     void checkSilence(long now) {
         if (leg == null || now < nextCheck) {
@@ -89,7 +89,7 @@ final class Attempt implements PodLeg.Listener {
         long silence = Sockets.silenceNanos(leg.socket(), begun ? 0 : now - startedAt);
         if (silence < suspicious) {
             nextCheck = now + suspicious - silence;
-        } else if (pod.hasVanished()
+        } else if ((pod.hasVanished() || Sockets.isUnanswered(leg.socket()))
                 && (silence > HOPELESS_SILENCE || (!begun && exchange.idempotent && exchange.canRepeatBody()))) {
             abandon();
             exchange.podFailed(Failure.BROKEN);

@@ -30,6 +30,7 @@ import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.Http2StreamFrame;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.AsciiString;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -39,6 +40,9 @@ import java.util.Map;
  * <p>Whatever could not be written as HTTP/1 throws {@link IllegalArgumentException}.
  */
 public final class Http2 {
+    /** An app that has not sent its settings by then is frozen, though its kernel accepts connections. */
+    public static final Duration HANDSHAKE_LIMIT = Duration.ofMillis(1500);
+
     /** The streams' windows bound the memory. The connection's is wide, so that paused streams stall no others. */
     private static final int CONNECTION_WINDOW = 1 << 30;
 

@@ -72,6 +72,7 @@ public final class Origin {
             headers.add(FORWARDED_PROTO, HTTP);
         }
         List<String> elements = new ArrayList<>(headers.getAll(FORWARDED));
+        elements.removeIf(line -> !closesItsQuotes(line));
         if (elements.isEmpty()) {
             for (String client : chain.split(",")) {
                 elements.add(
@@ -83,6 +84,21 @@ public final class Origin {
             elements.add(node(ip()));
         }
         headers.set(FORWARDED, String.join(", ", elements));
+    }
+
+    /** An open quote would swallow what is appended. Parsers differ on a backslash outside quotes, so that fails too. */
+    private static boolean closesItsQuotes(String line) {
+        boolean quoted = false;
+        boolean escaped = false;
+        for (int i = 0; i < line.length(); i++) {
+            char next = line.charAt(i);
+            if (next == '\\' && !quoted) {
+                return false;
+            }
+            quoted ^= next == '"' && !escaped;
+            escaped = next == '\\' && !escaped;
+        }
+        return !quoted;
     }
 
     private void remember(String next) {

@@ -1,7 +1,6 @@
 package dev.sluice.activator.net;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.sluice.contract.pod.Address;
 import io.netty.bootstrap.Bootstrap;
@@ -33,6 +32,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,10 +40,12 @@ import org.slf4j.event.Level;
 
 /** Opens, tunes and closes sockets, whichever transport the loops use. */
 public final class Sockets {
+    /** For the other end to take the last of what was written, which no request's timeout covers any more. */
+    public static final Duration LAST_WRITES = Duration.ofSeconds(60);
+
     private static final Logger log = LoggerFactory.getLogger(Sockets.class);
     private static final int UNANSWERED_KEEP_ALIVES = 9;
-    private static final int LAST_WRITES_SECONDS = 60;
-    private static final int LINGER_SECONDS = 2;
+    private static final Duration LINGER = Duration.ofSeconds(2);
 
     private Sockets() {}
 
@@ -118,6 +120,18 @@ public final class Sockets {
         return otherwise;
     }
 
+    /**
+     * The kernel has asked twice in a row, with data or a probe, and heard nothing. Silence alone doesn't show that:
+     * an end that merely doesn't read is asked ever more rarely. False if the transport can't tell.
+     */
+    public static boolean isUnanswered(Channel socket) {
+        if (socket instanceof EpollSocketChannel epoll && epoll.isActive()) {
+            EpollTcpInfo tcp = epoll.tcpInfo();
+            return tcp.retransmits() > 1 || tcp.probes() > 1;
+        }
+        return false;
+    }
+
     /** Writes without a promise. A failure comes to the pipeline as an exception. */
     public static void write(Channel channel, Object message) {
         var unused = channel.write(message, channel.voidPromise());
@@ -128,23 +142,28 @@ public final class Sockets {
     }
 
     public static void closeAfterWrites(Channel channel) {
-        closeWithin(channel, LAST_WRITES_SECONDS);
+        closeWithin(channel, LAST_WRITES);
         whenDone(channel.writeAndFlush(Unpooled.EMPTY_BUFFER), () -> close(channel));
     }
 
     /** Ends the output after the last writes, and gives the other end a moment to read them and close first. */
     public static void lingerAndClose(Channel socket) {
-        closeWithin(socket, LAST_WRITES_SECONDS);
+        lingerAndClose(socket, LINGER);
+    }
+
+    /** The same, for {@code wanted} if that is more than a moment. */
+    public static void lingerAndClose(Channel socket, Duration wanted) {
+        closeWithin(socket, LAST_WRITES);
         whenDone(socket.writeAndFlush(Unpooled.EMPTY_BUFFER), () -> {
             if (socket.isActive()) {
                 var unused = ((DuplexChannel) socket).shutdownOutput();
-                closeWithin(socket, LINGER_SECONDS);
+                closeWithin(socket, wanted.compareTo(LINGER) > 0 ? wanted : LINGER);
             }
         });
     }
 
-    private static void closeWithin(Channel channel, int seconds) {
-        var limit = channel.eventLoop().schedule(() -> close(channel), seconds, SECONDS);
+    public static void closeWithin(Channel channel, Duration time) {
+        var limit = channel.eventLoop().schedule(() -> close(channel), time.toMillis(), MILLISECONDS);
         whenDone(channel.closeFuture(), () -> limit.cancel(false));
     }
 

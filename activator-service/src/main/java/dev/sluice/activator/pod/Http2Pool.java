@@ -22,7 +22,6 @@ import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamChannelBootstrap;
 import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP/2 connections to one pod: one, unless the app allows fewer streams than are needed. */
 final class Http2Pool {
-    private static final long HANDSHAKE_LIMIT = Duration.ofSeconds(30).toNanos();
     private static final int STREAM_WINDOW = 256 << 10;
 
     private final PodState pod;
@@ -73,6 +71,7 @@ final class Http2Pool {
                 .build();
         private @Nullable Channel socket;
         private boolean settled;
+        private boolean retired;
         private long usedAt = Clock.now();
 
         void dial() {
@@ -93,6 +92,7 @@ final class Http2Pool {
             }
             Http2Connection state = codec.connection();
             boolean room = requireNonNull(socket).isActive()
+                    && !retired
                     && !state.goAwayReceived()
                     && !state.goAwaySent()
                     && state.local().canOpenStream();
@@ -106,11 +106,16 @@ final class Http2Pool {
             if (socket == null) {
                 return;
             }
+            // A firewall can lose one connection to a sound pod. Its streams see to themselves; it gets no more.
+            retired = retired || Sockets.isUnanswered(socket);
             if (codec.connection().numActiveStreams() > 0) {
                 usedAt = now;
             } else if (settled
-                    ? !pod.isRouted() || pod.hasVanished() || !pod.keepAlive().allows(now - usedAt, true)
-                    : now - usedAt > HANDSHAKE_LIMIT) {
+                    ? retired
+                            || !pod.isRouted()
+                            || pod.hasVanished()
+                            || !pod.keepAlive().allows(now - usedAt, true)
+                    : now - usedAt > Http2.HANDSHAKE_LIMIT.toNanos()) {
                 Sockets.close(socket);
             }
         }

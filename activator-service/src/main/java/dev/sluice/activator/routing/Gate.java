@@ -13,6 +13,8 @@ import dev.sluice.activator.slots.Outbox;
 import dev.sluice.activator.slots.SlotMessage;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.load.RevisionLoad;
+import dev.sluice.contract.plan.RequestRules;
+import dev.sluice.contract.route.Backend;
 import dev.sluice.contract.route.Route;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +33,7 @@ public final class Gate {
     private final ServiceId service;
     private final Shared shared;
     private final Admission admission;
+    private List<Backend> backends = List.of();
     private boolean busy;
 
     Gate(ServiceId service, Shared shared) {
@@ -77,6 +80,7 @@ public final class Gate {
     }
 
     synchronized void follow(Route route) {
+        backends = route.backends();
         admission.follow(route, Clock.now());
     }
 
@@ -110,6 +114,13 @@ public final class Gate {
         admission.probed(pod, reach, Clock.now());
     }
 
+    private boolean speaksHttp2(PodState pod) {
+        return backends.stream()
+                .filter(backend -> backend.requests().protocol() == RequestRules.Protocol.H2C)
+                .flatMap(backend -> backend.pods().stream())
+                .anyMatch(endpoint -> endpoint.address().equals(pod.address()));
+    }
+
     private void markBusy() {
         if (!busy) {
             busy = true;
@@ -130,7 +141,7 @@ public final class Gate {
 
         @Override
         public void probe(PodState pod, long delayNanos) {
-            shared.prober.probe(pod.address(), delayNanos, reach -> probed(pod, reach));
+            shared.prober.probe(pod.address(), speaksHttp2(pod), delayNanos, reach -> probed(pod, reach));
         }
     }
 }

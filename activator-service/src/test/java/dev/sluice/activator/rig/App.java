@@ -59,10 +59,17 @@ public final class App implements AutoCloseable {
 
     /** Has the kernel drop every packet for this app, by demanding a TTL that none has (IP_MINTTL, Linux only). */
     public void setVanished(boolean vanished) {
+        dropPackets(Stream.concat(Stream.of(server.channel()), sockets.stream()), vanished);
+    }
+
+    /** The same for the connections that are open now, while new ones work. */
+    public void loseConnections() {
+        dropPackets(sockets.stream(), true);
+    }
+
+    private static void dropPackets(Stream<Channel> of, boolean vanished) {
         var minimumTtl = new IntegerUnixChannelOption("IP_MINTTL", 0, 21);
-        Stream.concat(Stream.of(server.channel()), sockets.stream())
-                .filter(Channel::isActive)
-                .forEach(socket -> socket.config().setOption(minimumTtl, vanished ? 255 : 0));
+        of.filter(Channel::isActive).forEach(socket -> socket.config().setOption(minimumTtl, vanished ? 255 : 0));
     }
 
     /** As abrupt as a crash. */

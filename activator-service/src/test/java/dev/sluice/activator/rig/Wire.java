@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http2.Http2FrameTypes;
 import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,9 +15,13 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One end of a TCP connection, for saying exactly these bytes. In what is sent, {@code |} stands for CRLF. */
 public final class Wire implements AutoCloseable {
+    /** An HTTP/2 frame. Each char of the payload is a byte. */
+    public record Frame(int type, int flags, int stream, String payload) {}
+
     private final Socket socket;
     private final InputStream in;
 
@@ -49,6 +55,29 @@ public final class Wire implements AutoCloseable {
                 .putInt(stream)
                 .put(payload.getBytes(ISO_8859_1))
                 .array());
+    }
+
+    /** Opens HTTP/2 as a client. */
+    public Wire sendPreface(String settings) {
+        return send("PRI * HTTP/2.0||SM||").sendFrame(Http2FrameTypes.SETTINGS, 0, 0, settings);
+    }
+
+    /** The next HTTP/2 frame of one of these types. */
+    public Frame readFrame(int... types) {
+        return io(() -> {
+            var data = new DataInputStream(in);
+            while (true) {
+                int start = data.readInt();
+                var frame = new Frame(
+                        start & 0xff,
+                        data.readUnsignedByte(),
+                        data.readInt(),
+                        new String(read(start >>> 8), ISO_8859_1));
+                if (IntStream.of(types).anyMatch(type -> type == frame.type())) {
+                    return frame;
+                }
+            }
+        });
     }
 
     public byte[] read(int count) {
