@@ -1,8 +1,13 @@
 package dev.sluice.cli.local;
 
 import dev.sluice.cli.Failure;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 
 /** Where Sluice's own programs are: a built checkout. */
 record Installation(Path home) {
@@ -18,8 +23,20 @@ record Installation(Path home) {
         return Path.of(System.getProperty("java.home"), "bin");
     }
 
-    Path jar(String module) {
+    private Path jar(String module) {
         return built(home.resolve(module).resolve("target").resolve(module + ".jar"));
+    }
+
+    /** How to run a service. The libraries that all share come first, where their class archive expects them. */
+    List<String> javaArguments(String module) throws IOException {
+        Path shared = jar("contract");
+        try (var service = new JarFile(jar(module).toFile())) {
+            return List.of(
+                    "-XX:SharedArchiveFile=" + shared.resolveSibling("classes.jsa"),
+                    "-cp",
+                    shared + File.pathSeparator + service.getName(),
+                    service.getManifest().getMainAttributes().getValue(Attributes.Name.MAIN_CLASS));
+        }
     }
 
     /** Where the build has unpacked PostgreSQL. */

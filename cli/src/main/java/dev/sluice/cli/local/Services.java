@@ -145,12 +145,12 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
             return this;
         }
 
-        Program program() {
+        Program program() throws IOException {
             List<String> command = new ArrayList<>();
             command.add(Installation.javaPrograms().resolve("java").toString());
             command.addAll(JVM_OPTIONS);
             command.addAll(tier == Tier.ACTIVATORS ? OPTIMISE_WHAT_IS_HOT : NEVER_OPTIMISE);
-            command.addAll(List.of("-jar", installation.jar(module).toString()));
+            command.addAll(installation.javaArguments(module));
             settings.forEach((setting, value) -> command.add("--" + setting + "=" + value));
             return new Program(name, tier, command, environment, listeners);
         }
