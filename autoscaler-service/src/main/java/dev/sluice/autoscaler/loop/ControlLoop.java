@@ -174,6 +174,11 @@ public final class ControlLoop implements DisposableBean {
 
         @Override
         public void order(PodSetOrder order) {
+            // After the route of the same decision, which a held request may be waiting for.
+            later(now -> send(order));
+        }
+
+        private void send(PodSetOrder order) {
             gateway.post(PodSetOrder.PATH, order, PodSetOrder.Receipt.class)
                     .single()
                     .subscribe(receipt -> later(now -> fleet.answered(order.revision(), receipt, now)), failure -> {

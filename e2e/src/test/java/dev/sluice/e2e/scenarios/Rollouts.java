@@ -130,7 +130,10 @@ public abstract class Rollouts extends Scenarios {
             Instant began = Instant.now();
             app.env("TEXT", "new").deploy();
             Duration took = Duration.between(began, Instant.now());
-            load.awaitMore(perSecond * (full ? 20 : 2));
+            // Until its own code is compiled, Sluice and this client take much of a small machine from the pods.
+            await("a calm stretch")
+                    .until(() -> load.awaitMore(perSecond * (full ? 20 : 2)).stream()
+                            .allMatch(answer -> !full || answer.took().toMillis() < 500));
             List<String> pods = app.servingPods();
             List<Answer> all = load.finishWithNoneLost();
             List<Answer> during = all.subList(before, all.size());
