@@ -27,7 +27,7 @@ public final class PodModel {
     private double piledRatePerPod;
     private int echo;
     private int stalledSeconds;
-    private int secondsSinceWake;
+    private int secondsSinceStarts;
     private double usualRatePerPod;
 
     /** Each is 0 until it has been seen. */
@@ -84,10 +84,13 @@ public final class PodModel {
     }
 
     /** Learns from one second. */
-    public void sample(Traffic traffic, int readyPods) {
+    public void sample(Traffic traffic, Supply supply) {
+        int readyPods = supply.ready();
         echo = Math.max(0, echo - 1);
         stalledSeconds = traffic.inFlight() > 0 && traffic.completionRate() == 0 ? stalledSeconds + 1 : 0;
-        secondsSinceWake = readyPods == 0 ? 0 : secondsSinceWake + 1;
+        boolean cold =
+                readyPods == 0 || (serviceSeconds > 0 && !supply.starting().isEmpty());
+        secondsSinceStarts = cold ? 0 : secondsSinceStarts + 1;
         double ratePerPod = traffic.completionRate() / Math.max(1, readyPods);
         // Pods that deliver less than they just did are held up by something else, and show nothing of their limit.
         if (ratePerPod >= 0.8 * usualRatePerPod && isPilingUp(traffic)) {
@@ -150,13 +153,14 @@ public final class PodModel {
 
     /**
      * A cold JVM's first answers must not size a backlog. The belief at most doubles per request; while requests wait,
-     * per second; and not at all just after a wake, for a quarter of the time that the start took.
+     * per second; and not at all while pods start, which can slow those that serve, or for a quarter of a start
+     * time after.
      */
     private double longestBelievable(Traffic traffic) {
         if (traffic.waiting() == 0) {
             return serviceSeconds() * Math.pow(2, traffic.completionRate());
         }
-        return serviceSeconds() * (secondsSinceWake <= startSeconds() / 4 ? 1 : 2);
+        return serviceSeconds() * (secondsSinceStarts <= Math.max(2, startSeconds() / 4) ? 1 : 2);
     }
 
     private static double toward(double belief, double seen, double weight) {

@@ -73,7 +73,7 @@ public final class Scaler {
 
     /** Takes in one second. Returns its load, in pods. */
     public double sample(RevisionPlan plan, Traffic traffic, Supply supply, Instant now) {
-        model.sample(traffic, supply.ready());
+        model.sample(traffic, supply);
         arrivalRate = Demand.smoothedRate(arrivalRate, traffic, model);
         recentRate += (arrivalRate - recentRate) * RECENT_WEIGHT;
         var demand = new Demand(plan, model, traffic, supply, arrivalRate);
