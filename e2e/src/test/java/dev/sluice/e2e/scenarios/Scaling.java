@@ -9,7 +9,6 @@ import dev.sluice.e2e.harness.App;
 import dev.sluice.e2e.harness.Dependency;
 import dev.sluice.e2e.harness.Launcher.Child;
 import dev.sluice.e2e.harness.Load;
-import dev.sluice.e2e.harness.SideBySide;
 import dev.sluice.e2e.harness.Sluice;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -68,7 +67,7 @@ public abstract class Scaling extends Scenarios {
         }
     }
 
-    @SideBySide
+    @Test
     void requestsThatWaitForABrokenRevisionAreServedByItsFix() throws IOException {
         try (var database = new Dependency(platform);
                 App app = sluice.app("moved")
@@ -102,7 +101,7 @@ public abstract class Scaling extends Scenarios {
         }
     }
 
-    @SideBySide
+    @Test
     void aLiveRevisionsBoundsCanBeOverriddenAndTheHistoryShowsIt() {
         try (App app = sluice.app("overridden").sleepingSoon().deploy()) {
             app.call("PUT", "/revisions/overridden-00001/scale", "{\"minScale\": 2}")
