@@ -1,12 +1,8 @@
 package dev.sluice.gateway;
 
 import dev.sluice.contract.link.LinkConfiguration;
-import dev.sluice.contract.link.Links;
-import dev.sluice.contract.link.Role;
-import dev.sluice.contract.link.TokenGuard;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Where the outside meets the control plane: people through {@code admin}, pods through {@code cluster}. */
@@ -15,10 +11,5 @@ import org.springframework.context.annotation.Import;
 public class GatewayApplication {
     public static void main(String[] args) {
         SpringApplication.run(GatewayApplication.class, args);
-    }
-
-    @Bean
-    TokenGuard guard(Links links) {
-        return new TokenGuard(links, Role.ADMIN).except("/internal/**", Role.SERVICE);
     }
 }

@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("sluice")
 public record Links(
         @DefaultValue Map<String, URI> url, @DefaultValue Map<Role, String> token) {
-    private static final int SHORTEST_TOKEN = 16;
+    public static final int SHORTEST_TOKEN = 16;
 
     public Links {
         token.forEach((role, value) -> {

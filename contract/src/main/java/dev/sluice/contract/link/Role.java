@@ -9,7 +9,9 @@ public enum Role {
     /** The gateway, the rollout service or the autoscaler. */
     SERVICE,
     /** An activator, which faces the public and may only read routes and report load. */
-    ACTIVATOR;
+    ACTIVATOR,
+    /** A scraper, which may only read metrics. */
+    METRICS;
 
     String setting() {
         return "sluice.token." + name().toLowerCase(Locale.ROOT);

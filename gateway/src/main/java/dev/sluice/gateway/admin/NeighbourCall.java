@@ -1,29 +1,25 @@
 package dev.sluice.gateway.admin;
 
+import dev.sluice.gateway.admin.access.Caller;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
-import java.util.regex.Pattern;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
-import org.springframework.http.server.PathContainer;
 import org.springframework.web.ErrorResponseException;
-import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /**
- * Swaps the caller's token for the service token, and passes the call through the neighbour's breaker. The chain that
- * it guards ends with the response's head, so a long watch holds no permit and is not a slow call.
+ * Swaps the caller's token for the service token and their grant, and passes the call through the neighbour's breaker.
+ * The chain that it guards ends with the response's head, so a long watch holds no permit and is not a slow call.
  */
 final class NeighbourCall implements GatewayFilter {
-    private static final Pattern PARENT = Pattern.compile("(^|[/\\\\])\\.\\.($|[/\\\\])");
-
     private final String token;
     private final CircuitBreaker breaker;
 
@@ -34,22 +30,24 @@ final class NeighbourCall implements GatewayFilter {
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
-        if (exchange.getRequest().getPath().elements().stream().anyMatch(NeighbourCall::climbs)) {
-            return Mono.error(new ResponseStatusException(
-                    HttpStatus.BAD_REQUEST, "A path can't hold '..'. Write it out in full."));
-        }
-        ServerWebExchange asService = exchange.mutate()
-                .request(request -> request.headers(headers -> headers.setBearerAuth(token)))
-                .build();
-        return chain.filter(asService)
-                .transformDeferred(CircuitBreakerOperator.of(breaker))
-                .onErrorMap(this::unavailable);
+        return exchange.<Caller>getPrincipal()
+                .single()
+                .flatMap(caller -> chain.filter(onBehalfOf(caller, exchange))
+                        .transformDeferred(CircuitBreakerOperator.of(breaker))
+                        .onErrorMap(this::unavailable));
     }
 
-    /** A mesh on the way resolves it, which would carry the service token out of the public API. */
-    private static boolean climbs(PathContainer.Element element) {
-        return element instanceof PathContainer.PathSegment segment
-                && PARENT.matcher(segment.valueToMatch()).find();
+    private ServerWebExchange onBehalfOf(Caller caller, ServerWebExchange exchange) {
+        return exchange.mutate()
+                .request(request -> request.headers(headers -> {
+                    // A proxy drops the headers that Connection names, which could be the one that limits the caller.
+                    headers.remove(HttpHeaders.CONNECTION);
+                    headers.remove(HttpHeaders.UPGRADE);
+                    headers.remove(HttpHeaders.COOKIE);
+                    headers.setBearerAuth(token);
+                    caller.identify(headers);
+                }))
+                .build();
     }
 
     private ErrorResponseException unavailable(Throwable cause) {
