@@ -48,6 +48,17 @@ class FloorsTest {
     }
 
     @Test
+    void aFloorThatIsLiftedTakesNoPodThatIsAtWork() {
+        world.deploy(RolloutTest.modelServer(), new Settings().hardLimit(4)).runFor(15);
+        world.deployments().override(15, 0);
+        world.runFor(30).clients().sendAtRandom(200, 60);
+        world.runFor(20).deployments().override(0, 0);
+
+        assertThat(world.runFor(1).sluice().decision().sentence()).contains("but the last seconds needed");
+        assertThat(world.runFor(30).podsBySecond().subList(60, 95)).allMatch(pods -> pods >= 13);
+    }
+
+    @Test
     void aRestartBetweenBurstsChangesNothing() {
         World unharmed = World.seeded(1);
         for (World run : List.of(world, unharmed)) {

@@ -8,6 +8,8 @@ public enum Reason {
     PANIC,
     /** {@code max-scale-down-rate}. */
     DOWN_RATE,
+    /** The average would remove pods that the last seconds needed. */
+    IN_USE,
     /** Requests wait. */
     BACKLOG,
     /** Requests waited within the last stable window. */

@@ -106,6 +106,9 @@ public final class Scaler {
         // A rollout's floor outlasts it by one window, in which the average still has the revision's smaller share.
         int floor = rollout.ask(bounds.floor(), scaling.window(), now).pods();
         want = want.atLeast(floor, Reason.ROLLOUT, () -> but("a rollout asked for " + floor));
+        // The long average lags behind a rise. When a floor goes, it must not take pods that are at work.
+        int busy = Math.min(Math.min(wanted, supply.ready()), Math.min(mostUseful, windows.recentPods()));
+        want = want.atLeast(busy, Reason.IN_USE, () -> but("the last seconds needed " + busy));
         // Pods for a backlog may be called off while they start; once they serve, the delay covers them too.
         want = delayed(want, Math.min(backlogPods, supply.ready()), scaling, now)
                 .atLeast(backlogPods, Reason.BACKLOG, () -> backlogWords(demand, traffic));

@@ -3,6 +3,8 @@ package dev.sluice.autoscaler.window;
 import dev.sluice.contract.plan.Scaling;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The window stage: a sample of load each second in, pods out every other second. */
 public final class Windows {
@@ -14,9 +16,15 @@ public final class Windows {
     private long lastSlot;
     private int loadPods;
     private int pods;
+    private int recentPods;
 
     /** All but the time of the last decision. */
-    public record Memory(Buckets.Memory load, PanicRule.Memory panic, int loadPods, int pods) {}
+    public record Memory(
+            Buckets.Memory load,
+            PanicRule.Memory panic,
+            int loadPods,
+            int pods,
+            @Nullable Integer recentPods) {}
 
     public Windows(Duration stableWindow) {
         load = new Buckets((int) stableWindow.toSeconds());
@@ -40,12 +48,19 @@ public final class Windows {
         int panicWidth = (int) Math.max(1, Math.round(stableWidth * scaling.panicWindowShare()));
         double stable = load.average(scaling.averaging(), stableWidth, second);
         loadPods = PanicRule.roundUp(stable);
-        pods = panic.pods(scaling, stable, load.average(scaling.averaging(), panicWidth, second), readyPods, now);
+        double recent = load.average(scaling.averaging(), panicWidth, second);
+        recentPods = PanicRule.roundUp(recent);
+        pods = panic.pods(scaling, stable, recent, readyPods, now);
     }
 
     /** What the stable window's average needs, before panic and rates. */
     public int loadPods() {
         return loadPods;
+    }
+
+    /** What the panic window's average needs. */
+    public int recentPods() {
+        return recentPods;
     }
 
     /** The load in pods after so many seconds, if it has been rising steadily; otherwise 0. */
@@ -66,7 +81,7 @@ public final class Windows {
     }
 
     public Memory memory() {
-        return new Memory(load.memory(), panic.memory(), loadPods, pods);
+        return new Memory(load.memory(), panic.memory(), loadPods, pods, recentPods);
     }
 
     public void restore(Memory memory) {
@@ -74,5 +89,6 @@ public final class Windows {
         panic.restore(memory.panic());
         loadPods = memory.loadPods();
         pods = memory.pods();
+        recentPods = Objects.requireNonNullElse(memory.recentPods(), 0);
     }
 }
