@@ -31,6 +31,9 @@ public record EagerProbing(
     /** How long a kubelet may take to tell the API server, and the API server to tell the gateway. */
     private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
 
+    /** With no request waiting, knocking more often only takes CPU from the pods that are starting. */
+    private static final Duration UNAWAITED_PAUSE = Duration.ofMillis(100);
+
     /** What to do next. */
     public sealed interface Step {}
 
@@ -126,8 +129,9 @@ public record EagerProbing(
         if (now.isBefore(opens)) {
             return new Wait(opens, Why.INITIAL_DELAY);
         }
-        if (now.isBefore(tried.last().plus(pause))) {
-            return new Wait(tried.last().plus(pause), Why.BACKING_OFF);
+        Instant due = tried.last().plus(awaited ? pause : Collections.max(List.of(pause, UNAWAITED_PAUSE)));
+        if (now.isBefore(due)) {
+            return new Wait(due, Why.BACKING_OFF);
         }
         Address address = requireNonNull(seen.pod().address());
         return new Send(seen.run(), container.name(), address.ip(), probe);
