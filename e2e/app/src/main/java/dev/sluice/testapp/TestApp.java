@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -23,7 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * An app that is as slow or as broken as a test needs. It has no SIGTERM handling.
  *
- * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; {@code WORKERS} is how many
+ * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; with {@code WARM} it first answers itself once; {@code WORKERS} is how many
  * requests it really works on at once; it exits with 3 at its start unless the {@code tcp://} address {@code NEEDS}
  * takes a connection; it fails {@code FAIL_PERCENT} of its requests; and it appends each request's {@code id} to {@code JOURNAL}, a file or a {@code tcp://} address.
  *
@@ -43,8 +44,12 @@ public final class TestApp {
             System.err.println("cannot reach the database");
             System.exit(3);
         }
-        Thread.sleep(Long.parseLong(setting("START_MILLIS", "0")));
         System.setProperty("sun.net.httpserver.nodelay", "true");
+        long startMillis = Long.parseLong(setting("START_MILLIS", "0"));
+        if (setting("WARM", "false").equals("true")) {
+            warmUp();
+        }
+        Thread.sleep(startMillis);
         int port = Integer.parseInt(setting("PORT", "8080"));
         boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null;
         HttpServer server = HttpServer.create(new InetSocketAddress(inPod ? "0.0.0.0" : "127.0.0.1", port), 1024);
@@ -52,6 +57,19 @@ public final class TestApp {
         server.createContext("/", TestApp::serve);
         server.start();
         System.out.println("listening at " + System.currentTimeMillis());
+    }
+
+    /** A JVM's first answer takes half a second of CPU, which a pod of a stated capacity must have behind it. */
+    private static void warmUp() throws IOException {
+        HttpServer rehearsal = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1);
+        rehearsal.createContext("/", TestApp::serve);
+        rehearsal.start();
+        try (var socket = new Socket(
+                InetAddress.getLoopbackAddress(), rehearsal.getAddress().getPort())) {
+            socket.getOutputStream().write("POST /?sleep=0 HTTP/1.0\r\nContent-Length: 1\r\n\r\n1".getBytes(UTF_8));
+            socket.getInputStream().readAllBytes();
+        }
+        rehearsal.stop(0);
     }
 
     private static boolean isThere(String needed) {

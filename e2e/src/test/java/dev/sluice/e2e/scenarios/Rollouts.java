@@ -154,7 +154,10 @@ public abstract class Rollouts extends Scenarios {
 
     /** A pod works on four requests at once, for 200 ms each. */
     private App modelServer(String name) {
-        App app = sluice.app(name).env("WORKERS", 4).env("START_MILLIS", full ? 8000 : 0);
+        App app = sluice.app(name)
+                .env("WORKERS", 4)
+                .env("START_MILLIS", full ? 8000 : 0)
+                .env("WARM", full);
         return full ? app : app.rollout("step-time", "1s");
     }
 
