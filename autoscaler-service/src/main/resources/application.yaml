@@ -9,8 +9,13 @@ spring:
     minimum-idle: 1
     connection-timeout: 2000
     validation-timeout: 1000
-    data-source-properties.socketTimeout: 60
-  flyway:
-    schemas: autoscaler
-    connect-retries: 60
-    connect-retries-interval: 1s
+    initialization-fail-timeout: -1
+    # A leader that freezes in a transaction must not keep its successor out.
+    connection-init-sql: set idle_in_transaction_session_timeout = '6s'
+    data-source-properties:
+      connectTimeout: 5
+      socketTimeout: 60
+  sql.init.mode: never
+logging.level:
+  org.flywaydb: warn
+  com.zaxxer.hikari: error

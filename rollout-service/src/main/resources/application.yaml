@@ -10,6 +10,8 @@ spring:
     connection-timeout: 2000
     validation-timeout: 1000
     initialization-fail-timeout: -1
+    # A leader that freezes in a transaction must not keep its successor out.
+    connection-init-sql: set idle_in_transaction_session_timeout = '6s'
     data-source-properties:
       connectTimeout: 5
       socketTimeout: 10

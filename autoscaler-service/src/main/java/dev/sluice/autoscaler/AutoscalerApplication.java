@@ -3,6 +3,10 @@ package dev.sluice.autoscaler;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.feed.FeedFollower;
+import dev.sluice.contract.leader.LeaderConfiguration;
+import dev.sluice.contract.leader.Leadership;
+import dev.sluice.contract.leader.Schema;
+import dev.sluice.contract.leader.ToLeader;
 import dev.sluice.contract.link.LinkConfiguration;
 import dev.sluice.contract.link.Links;
 import dev.sluice.contract.link.Neighbour;
@@ -13,6 +17,7 @@ import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.route.Route;
 import java.time.Clock;
+import javax.sql.DataSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -20,7 +25,7 @@ import org.springframework.context.annotation.Import;
 
 /** Which pods should exist, and which take traffic? */
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(LinkConfiguration.class)
+@Import({LinkConfiguration.class, LeaderConfiguration.class})
 public class AutoscalerApplication {
     public static void main(String[] args) {
         SpringApplication.run(AutoscalerApplication.class, args);
@@ -29,6 +34,16 @@ public class AutoscalerApplication {
     @Bean
     TokenGuard tokenGuard(Links links) {
         return new TokenGuard(links, Role.SERVICE).except("/activators/**", Role.ACTIVATOR);
+    }
+
+    @Bean
+    ToLeader toLeader(Leadership leadership) {
+        return new ToLeader(leadership, "/api/**", "/internal/**", "/activators/**");
+    }
+
+    @Bean
+    Schema schema(DataSource dataSource, Leadership leadership) {
+        return new Schema(dataSource, "autoscaler", "db/migration", leadership);
     }
 
     @Bean
@@ -42,8 +57,8 @@ public class AutoscalerApplication {
     }
 
     @Bean
-    Neighbour gateway(Neighbours neighbours) {
-        return neighbours.reach("gateway", Role.SERVICE);
+    Neighbour gateway(Neighbours neighbours, Leadership leadership) {
+        return neighbours.reach("gateway", Role.SERVICE).calledBy(leadership);
     }
 
     @Bean

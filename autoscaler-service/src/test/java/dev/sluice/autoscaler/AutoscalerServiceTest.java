@@ -120,6 +120,18 @@ class AutoscalerServiceTest {
     }
 
     @Test
+    void aDatabaseThatComesBackEmptyIsGivenTheWindowsAgain() {
+        RevisionId revision = plan("refilled", 1, 1);
+        eventually().until(() -> pods(revision).size() == 1);
+        owner.execute("drop schema autoscaler cascade");
+
+        eventually()
+                .ignoreExceptions()
+                .until(() -> owner.queryForList("select name from autoscaler.revisions", String.class)
+                        .contains(revision.name()));
+    }
+
+    @Test
     void scalingGoesOnWithoutPostgresAndNothingIsLost() {
         owner.execute("alter role sluice nologin");
         try {
@@ -202,7 +214,8 @@ class AutoscalerServiceTest {
         var template = new PodTemplate(Map.of(), Map.of(), Map.of(), "user-container", 8080, Map.of());
         var split = new Split(List.of(name), List.of(), List.of(new Split.Share(id.name(), 100)));
         var revision = new RevisionPlan(id, template, scaling, requests, false, ofMinutes(10));
-        neighbours.plans.put(service.toString(), new ServicePlan(service, 1, List.of(revision), List.of(split), null));
+        neighbours.plans.put(
+                service.toString(), new ServicePlan(service, 1, null, List.of(revision), List.of(split), null));
         return id;
     }
 

@@ -3,6 +3,10 @@ package dev.sluice.rollout;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.feed.FeedFollower;
+import dev.sluice.contract.leader.LeaderConfiguration;
+import dev.sluice.contract.leader.Leadership;
+import dev.sluice.contract.leader.Schema;
+import dev.sluice.contract.leader.ToLeader;
 import dev.sluice.contract.link.LinkConfiguration;
 import dev.sluice.contract.link.Links;
 import dev.sluice.contract.link.Neighbours;
@@ -28,7 +32,7 @@ import org.springframework.context.annotation.Import;
 
 /** The rollout service: which revision gets how much traffic? */
 @SpringBootApplication(proxyBeanMethods = false)
-@Import(LinkConfiguration.class)
+@Import({LinkConfiguration.class, LeaderConfiguration.class})
 @EnableConfigurationProperties(Settings.class)
 public class RolloutApplication {
     public static void main(String[] args) {
@@ -38,6 +42,11 @@ public class RolloutApplication {
     @Bean
     TokenGuard guard(Links links) {
         return new TokenGuard(links, Role.SERVICE);
+    }
+
+    @Bean
+    ToLeader toLeader(Leadership leadership) {
+        return new ToLeader(leadership, "/api/**", "/internal/**");
     }
 
     @Bean
@@ -62,19 +71,28 @@ public class RolloutApplication {
     }
 
     @Bean
-    Ledger ledger(DataSource dataSource, Catalog catalog, Policies policies, Feed<ServicePlan> plans) {
-        return new Ledger(new Store(dataSource), catalog, policies.reconciler(), plans);
+    Ledger ledger(
+            DataSource dataSource, Catalog catalog, Policies policies, Feed<ServicePlan> plans, Leadership leadership) {
+        var store = new Store(dataSource, new Schema(dataSource, "rollout", "db/rollout", leadership));
+        return new Ledger(store, catalog, policies.reconciler(), plans);
     }
 
-    @Bean(initMethod = "start")
-    Registrar registrar(Catalog catalog, Ledger ledger, Policies policies, FeedFollower<ServiceCapacity> capacity) {
-        return new Registrar(catalog, ledger, policies.reconciler(), policies.planner(), capacity);
-    }
-
-    /** All that readiness asks: once loaded, reads and the feed go on without the database. */
     @Bean
-    HealthIndicator loaded(Catalog catalog) {
-        return () -> (catalog.isLoaded() ? Health.up() : Health.down()).build();
+    Registrar registrar(
+            Catalog catalog,
+            Ledger ledger,
+            Policies policies,
+            FeedFollower<ServiceCapacity> capacity,
+            Leadership leadership) {
+        var registrar = new Registrar(catalog, ledger, policies.reconciler(), policies.planner(), capacity);
+        registrar.start(leadership);
+        return registrar;
+    }
+
+    /** All that readiness asks: once loaded, reads and the feed go on without the database. A standby passes them on. */
+    @Bean
+    HealthIndicator loaded(Catalog catalog, Leadership leadership) {
+        return () -> (catalog.isLoaded() || leadership.standsBy() ? Health.up() : Health.down()).build();
     }
 
     @Bean
@@ -83,13 +101,13 @@ public class RolloutApplication {
     }
 
     @Bean
-    MeterBinder gauges(Catalog catalog, Ledger ledger) {
+    MeterBinder gauges(Catalog catalog, Ledger ledger, Leadership leadership) {
         return registry -> {
             Gauge.builder("sluice.services", catalog::size)
                     .description("Services that exist")
                     .register(registry);
-            Gauge.builder("sluice.database.up", () -> ledger.isWritable() ? 1 : 0)
-                    .description("1 while changes can be stored")
+            Gauge.builder("sluice.database.up", () -> ledger.isWritable() || leadership.standsBy() ? 1 : 0)
+                    .description("0 while the leader can't store changes")
                     .register(registry);
         };
     }

@@ -5,7 +5,9 @@ import static dev.sluice.rollout.Rig.manifest;
 import static dev.sluice.rollout.Rig.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.BadSqlGrammarException;
 
 class OutageTest {
     /** A row's xmin is the transaction that last wrote it. */
@@ -49,6 +51,63 @@ class OutageTest {
         assertThat(again.version()).isGreaterThan(gone.version());
         assertThat(again.revisions().get(0).id())
                 .isNotEqualTo(gone.revisions().get(0).id());
+    }
+
+    @Test
+    void aDatabaseThatComesBackEmptyIsFilledAgain() {
+        rig.put("precious", manifest("precious", "1", ""));
+        rig.database().execute("drop schema rollout cascade");
+
+        soon(() -> assertThat(storedKeys()).contains("default/precious"));
+        rig.awaitHealth(200);
+    }
+
+    @Test
+    void aDatabaseThatGoesBackInTimeIsBroughtUpToDateAndLosesNothingOfItsOwn() {
+        rig.put("changed", manifest("changed", "1", ""));
+        rig.put("dropped", manifest("dropped", "1", ""));
+        rig.database().execute("create table backup as select * from rollout.services");
+        rig.put("changed", manifest("changed", "2", ""));
+        rig.put("added", manifest("added", "1", ""));
+        rig.send("DELETE", SERVICES + "/dropped", "");
+
+        rig.database().execute("""
+                begin;
+                update rollout.fence set writes = 0;
+                delete from rollout.services where key = 'default/added';
+                delete from rollout.revisions where name = 'changed-00002';
+                insert into rollout.services select * from backup where key in ('default/changed', 'default/dropped')
+                on conflict (key) do update set definition = excluded.definition, status = excluded.status;
+                drop table backup;
+                commit""");
+
+        soon(() -> assertThat(storedKeys()).contains("default/added").doesNotContain("default/dropped"));
+        assertThat(rig.database().queryForList("select name from rollout.revisions", String.class))
+                .contains("changed-00002");
+        rig.awaitHealth(200);
+        assertThat(rig.service("changed").at("/status/latestCreatedRevisionName"))
+                .isEqualTo("changed-00002");
+    }
+
+    @Test
+    void aDatabaseFromBeforeTheFenceOpensWhole() {
+        rig.put("early", manifest("early", "1", ""));
+        String before = rig.service("early").text();
+        rig.stop();
+        rig.database()
+                .execute("drop table rollout.fence; delete from rollout.flyway_schema_history where version = '2'");
+        rig.start();
+
+        rig.awaitHealth(200);
+        assertThat(rig.service("early").text()).isEqualTo(before);
+    }
+
+    List<String> storedKeys() {
+        try {
+            return rig.database().queryForList("select key from rollout.services", String.class);
+        } catch (BadSqlGrammarException noTableYet) {
+            return List.of();
+        }
     }
 
     @Test

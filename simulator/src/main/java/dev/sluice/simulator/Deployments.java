@@ -31,6 +31,7 @@ public final class Deployments {
     private int images;
     private long versions;
     private boolean down;
+    private boolean restored;
 
     Deployments(World world) {
         this.world = world;
@@ -99,6 +100,25 @@ public final class Deployments {
         });
     }
 
+    /** Takes a backup. Running the result restores it, and restarts the rollout service on it. */
+    public Runnable backUp() {
+        Service saved = service;
+        return () -> {
+            restored = true;
+            service = null;
+            capacity = null;
+            if (saved == null) {
+                world.sluice().forgetPlan();
+            } else {
+                settle(saved);
+            }
+        };
+    }
+
+    boolean wasRestored() {
+        return restored;
+    }
+
     void deploy(App app, Settings settings) {
         images++;
         edit(settings);
@@ -107,22 +127,29 @@ public final class Deployments {
 
     void see(ServiceCapacity seen) {
         capacity = seen;
-        if (!down) {
-            settle(service());
+        if (!down && service != null) {
+            settle(service);
         }
     }
 
     private void settle(Service edited) {
         Service before = service;
-        Service after = POLICIES.reconciler().settle(edited, capacity, now(), () -> ++versions);
+        Service after = POLICIES.reconciler().settle(edited, capacity, now(), this::nextVersion);
         service = after;
-        if (before == null || !before.publication().equals(after.publication())) {
+        if (before == null
+                || !before.definition().equals(after.definition())
+                || !before.publication().equals(after.publication())) {
             world.autoscaler().plan(POLICIES.reconciler().plan(after));
         }
     }
 
+    private long nextVersion() {
+        versions = Math.max(versions + 1, world.time().instant().toEpochMilli());
+        return versions;
+    }
+
     private Editor editor() {
-        return new Editor("admin", now(), () -> ++versions);
+        return new Editor("admin", now(), this::nextVersion);
     }
 
     private Instant now() {

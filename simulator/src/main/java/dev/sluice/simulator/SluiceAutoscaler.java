@@ -103,6 +103,12 @@ public final class SluiceAutoscaler implements Autoscaler {
         reports.stall(seconds);
     }
 
+    /** The rollout service has come back knowing no service. */
+    void forgetPlan() {
+        plan = null;
+        tell(reports, fleet -> fleet.plans(update(true, Map.of(), Set.of()), time.instant()));
+    }
+
     @Override
     public void plan(ServicePlan next) {
         plan = next;
@@ -125,6 +131,8 @@ public final class SluiceAutoscaler implements Autoscaler {
         tell(podFeed, fleet -> fleet.pods(update(true, pods, Set.of()), time.instant()));
         if (plan != null) {
             plan(plan);
+        } else if (lives > 1) {
+            forgetPlan();
         }
     }
 
@@ -139,7 +147,7 @@ public final class SluiceAutoscaler implements Autoscaler {
     }
 
     private static <V> FeedUpdate<V> update(boolean snapshot, Map<String, V> changed, Set<String> deleted) {
-        return new FeedUpdate<>(new FeedPosition("world", 0), snapshot, changed, deleted);
+        return new FeedUpdate<>(new FeedPosition("world", 0), snapshot, changed, deleted, Map.of());
     }
 
     /** One run of the autoscaler's process. */
@@ -199,6 +207,13 @@ public final class SluiceAutoscaler implements Autoscaler {
                 rules.checkStop(pod.name());
                 world.cluster().stop(pod.name());
             });
+        }
+
+        @Override
+        public void stranded(ServiceId service) {
+            if (!world.deployments().wasRestored()) {
+                throw new AssertionError("Seed " + world.seed() + ": stranded, though no database was restored");
+            }
         }
 
         @Override

@@ -27,6 +27,9 @@ public interface Effects {
     /** To be answered with {@link Fleet#activatorEnded} if it has. */
     void askIfEnded(Activator.Identity activator);
 
+    /** What runs of this service is newer than all that the rollout service knows, as after a restore. */
+    void stranded(ServiceId service);
+
     /** Deciding for this service threw. It is tried again at the next tick. */
     void failed(ServiceId service, RuntimeException fault);
 }

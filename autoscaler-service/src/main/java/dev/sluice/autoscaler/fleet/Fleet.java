@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +35,11 @@ public final class Fleet {
     private final Activators activators;
     private final Map<ServiceId, Service> services = new HashMap<>();
     private final Map<String, Pod> pods = new HashMap<>();
-    private final Set<ServiceId> deletions = new LinkedHashSet<>();
+    private final Map<ServiceId, Instant> deletions = new LinkedHashMap<>();
     private final Set<Service> touched = new LinkedHashSet<>();
     private final Set<Service> awake = new LinkedHashSet<>();
     private final Set<Service> awaitingActivators = new LinkedHashSet<>();
+    private final Set<Service> stranded = new HashSet<>();
     private List<Activator.Identity> rememberedActivators;
     private boolean knowsPlans;
     private boolean knowsPods;
@@ -78,17 +80,29 @@ public final class Fleet {
         return awake.stream().flatMap(service -> service.revisions().stream());
     }
 
+    /** The services with pods that the rollout service has lost track of. */
+    public int strandedServices() {
+        return stranded.size();
+    }
+
     public void plans(FeedUpdate<ServicePlan> update, Instant now) {
+        if (update.snapshot()) {
+            Set<ServiceId> forgotten = new HashSet<>(services.keySet());
+            update.changed().values().forEach(plan -> forgotten.remove(plan.service()));
+            update.deleted().forEach(key -> forgotten.remove(ServiceId.parse(key)));
+            forgotten.forEach(id -> touch(id).leftOutOfSnapshot());
+        }
         for (ServicePlan plan : update.changed().values()) {
             deletions.remove(plan.service());
             touch(plan.service()).plan(plan, now);
         }
         for (String key : update.deleted()) {
             ServiceId id = ServiceId.parse(key);
-            deletions.add(id);
-            touch(id).delete(now);
+            Instant orderedAt = update.deletedAt().getOrDefault(key, Instant.MAX);
+            deletions.put(id, orderedAt);
+            touch(id).delete(orderedAt, now);
             if (deletions.size() > REMEMBERED_DELETIONS) {
-                deletions.remove(deletions.iterator().next());
+                deletions.remove(deletions.keySet().iterator().next());
             }
         }
         knowsPlans = true;
@@ -186,11 +200,8 @@ public final class Fleet {
         }
         for (Service service : touched) {
             isolated(service, () -> service.reconcile(now));
-            if (service.awaitsActivators()) {
-                awaitingActivators.add(service);
-            } else {
-                awaitingActivators.remove(service);
-            }
+            list(awaitingActivators, service, service.awaitsActivators());
+            list(stranded, service, service.isStranded() && !service.isOver());
             if (service.isOver()) {
                 services.remove(service.id());
                 awake.remove(service);
@@ -199,6 +210,14 @@ public final class Fleet {
             }
         }
         touched.clear();
+    }
+
+    private static void list(Set<Service> set, Service service, boolean belongs) {
+        if (belongs) {
+            set.add(service);
+        } else {
+            set.remove(service);
+        }
     }
 
     /** A fault in one service's decisions must not stop the others'. */
@@ -221,8 +240,9 @@ public final class Fleet {
 
     private Revision revisionOf(Pod pod, Instant now) {
         Service service = touch(pod.revision().service());
-        if (deletions.contains(service.id())) {
-            service.delete(now);
+        Instant deletedAt = deletions.get(service.id());
+        if (deletedAt != null) {
+            service.delete(deletedAt, now);
         }
         return service.revision(pod.revision(), now);
     }

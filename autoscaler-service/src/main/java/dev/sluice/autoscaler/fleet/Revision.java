@@ -57,6 +57,7 @@ public final class Revision {
     private @Nullable ScaleDecision logged;
     private @Nullable SlotOwner slots;
     private @Nullable String caveat;
+    private @Nullable Instant editedAt;
     private @Nullable RevisionMemory remembered;
 
     Revision(RevisionId id, Surroundings around, Instant now) {
@@ -95,6 +96,40 @@ public final class Revision {
         for (Member member : roster.members()) {
             replaceIfOtherImage(member.pod(), now);
         }
+    }
+
+    void plannedAsOf(Instant edit) {
+        editedAt = edit;
+    }
+
+    boolean isPlanned() {
+        return plan != null;
+    }
+
+    /**
+     * Whether it has ready pods that a plan or tombstone of this age can't have meant to end: it was planned after
+     * that, or nothing is known of it but that its pods are younger.
+     */
+    boolean isUnknownTo(Instant edit) {
+        if (plan != null || servingPods() == 0) {
+            return false;
+        }
+        if (editedAt != null) {
+            return editedAt.isAfter(edit);
+        }
+        return isStranger()
+                && roster.members().stream()
+                        .map(Member::pod)
+                        .anyMatch(pod -> pod != null && pod.createdAt().isAfter(edit));
+    }
+
+    /** It serves, and neither a plan nor the database has ever told of it. */
+    boolean isStranger() {
+        return plan == null && editedAt == null && roster.foundStrangers() && servingPods() > 0;
+    }
+
+    int servingPods() {
+        return roster.routedPods();
     }
 
     void inheritFrom(Revision older) {
@@ -282,7 +317,8 @@ public final class Revision {
                 roster.memory(),
                 new TreeMap<>(imageIds),
                 slots,
-                caveat);
+                caveat,
+                editedAt);
         if (!memory.equals(remembered)) {
             remembered = memory;
             around.journal().remember(id, memory);
@@ -298,6 +334,7 @@ public final class Revision {
         imageIds.putAll(memory.imageIds());
         slots = memory.slots();
         caveat = memory.caveat();
+        editedAt = memory.editedAt();
     }
 
     /** Pods that start together pull their tag together, and it may move between two pulls. Only one digest is pinned. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a restart must not forget of one revision. It is stored as JSON.
  *
  * @param scaler null for a revision that has not been in a plan
+ * @param editedAt the last edit of its service under which it was planned
  */
 public record RevisionMemory(
         Instant plannedAt,
@@ -24,4 +25,5 @@ public record RevisionMemory(
         Roster.Memory pods,
         Map<String, String> imageIds,
         @Nullable SlotOwner slots,
-        @Nullable String caveat) {}
+        @Nullable String caveat,
+        @Nullable Instant editedAt) {}

@@ -35,6 +35,15 @@ final class Service {
     private @Nullable Observation observation;
     private long routedVersion;
 
+    /** When a user last said what this service should be, by its plan or its tombstone. */
+    private Instant editedAt = Instant.EPOCH;
+
+    /** The rollout service doesn't know what runs. Its next word on this service must not end that abruptly. */
+    private boolean stranded;
+
+    /** That word has yet to come. */
+    private boolean outdated;
+
     Service(ServiceId id, Surroundings around) {
         this.id = id;
         this.around = around;
@@ -57,7 +66,11 @@ final class Service {
         return revisions.computeIfAbsent(revision, key -> new Revision(key, around, now));
     }
 
+    /** A plan that is older than the one in force comes from a backup, and is ignored. */
     void plan(ServicePlan next, Instant now) {
+        if (!accept(next.editedAt() == null ? editedAt : next.editedAt())) {
+            return;
+        }
         if (walk() == null) {
             observation = null;
         }
@@ -74,20 +87,45 @@ final class Service {
                     .flatMap(split -> split.shares().stream())
                     .anyMatch(share -> share.revision().equals(planned.id().name()));
             revision(planned.id(), now).plan(planned, routed, now);
+            revision(planned.id(), now).plannedAsOf(editedAt);
         }
     }
 
-    void delete(Instant now) {
+    void delete(Instant orderedAt, Instant now) {
+        if (!accept(orderedAt)) {
+            return;
+        }
         plan = null;
         deleted = true;
         revisions.values().forEach(revision -> revision.plan(null, false, now));
     }
 
-    /** Decides, publishes, and stops what has drained. A service with neither plan nor tombstone is left as it is. */
+    /** Absence is not an order: the plan in force stays so. */
+    void leftOutOfSnapshot() {
+        if (plan != null) {
+            strand();
+        }
+    }
+
+    boolean isStranded() {
+        return stranded;
+    }
+
+    /**
+     * Decides, publishes, and stops what has drained. Pods that are newer than the last word on their service are left
+     * as they are, and so is the route that the activators have to them.
+     */
     void reconcile(Instant now) {
-        if (plan == null && !deleted) {
+        boolean unheardOf = plan == null && !deleted;
+        if (revisions.values().stream().anyMatch(revision -> revision.isUnknownTo(editedAt))) {
+            strand();
             return;
         }
+        stranded |= revisions.values().stream().anyMatch(Revision::isStranger);
+        if (unheardOf || (stranded && plan != null && !takeOver(plan, now))) {
+            return;
+        }
+        stranded &= !deleted;
         Walk walk = walk();
         for (Revision revision : revisions.values()) {
             if (walk == null) {
@@ -142,6 +180,47 @@ final class Service {
         return plan == null && revisions.isEmpty();
     }
 
+    private boolean accept(Instant edit) {
+        if (plan != null && edit.isBefore(editedAt)) {
+            strand();
+            return false;
+        }
+        outdated = false;
+        editedAt = edit;
+        return true;
+    }
+
+    private void strand() {
+        if (!stranded) {
+            around.effects().stranded(id);
+        }
+        stranded = true;
+        outdated = true;
+    }
+
+    /** Readies the plan's revisions beside the stranded pods. Returns whether the plan's route may be published. */
+    private boolean takeOver(ServicePlan next, Instant now) {
+        int serving = revisions.values().stream()
+                .filter(revision -> !revision.isPlanned())
+                .mapToInt(Revision::servingPods)
+                .sum();
+        Map<String, Integer> needed = Succession.podsNeeded(next, serving);
+        boolean ready = !needed.isEmpty();
+        for (Revision revision : revisions.values()) {
+            if (serving > 0 && revision.isPlanned()) {
+                int pods = needed.getOrDefault(revision.id().name(), 0);
+                revision.decide(new Walk.Bounds(pods, Integer.MAX_VALUE), Integer.MAX_VALUE, now);
+                ready &= revision.servingPods() >= pods;
+            }
+        }
+        if (serving > 0 && !ready) {
+            publishCapacity(null, now);
+            return false;
+        }
+        stranded = outdated;
+        return true;
+    }
+
     private @Nullable Walk walk() {
         return plan == null ? null : plan.walk();
     }
@@ -182,13 +261,13 @@ final class Service {
         return published;
     }
 
-    private void publishCapacity(FeedPosition position, Instant now) {
+    private void publishCapacity(@Nullable FeedPosition position, Instant now) {
         if (plan == null) {
             capacity = null;
             around.effects().deleteCapacity(id);
             return;
         }
-        if (isUnconfirmed() && around.activators().route(position, now)) {
+        if (position != null && isUnconfirmed() && around.activators().route(position, now)) {
             routedVersion = plan.version();
         }
         var next = new ServiceCapacity(

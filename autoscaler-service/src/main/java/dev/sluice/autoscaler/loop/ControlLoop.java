@@ -3,23 +3,26 @@ package dev.sluice.autoscaler.loop;
 import dev.sluice.autoscaler.activators.Activator;
 import dev.sluice.autoscaler.fleet.Effects;
 import dev.sluice.autoscaler.fleet.Fleet;
-import dev.sluice.autoscaler.fleet.Journal;
-import dev.sluice.autoscaler.store.MemoryTables;
+import dev.sluice.autoscaler.store.WriteBehind;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.feed.FeedFollower;
 import dev.sluice.contract.feed.FeedPosition;
+import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.link.Neighbour;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.contract.route.Route;
+import jakarta.annotation.PostConstruct;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -30,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.boot.context.event.ApplicationStartedEvent;
-import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
 
 /** The one thread that runs the {@link Fleet}: it brings the news and the time, and carries out the effects. */
@@ -52,7 +55,10 @@ public final class ControlLoop implements DisposableBean {
     private final Feed<ServiceCapacity> capacity;
     private final Neighbour gateway;
     private final FleetMetrics metrics;
-    private final Fleet fleet;
+    private final WriteBehind journal;
+    private final Leadership leadership;
+    private @Nullable Fleet running;
+    private boolean plansAwait;
     private @Nullable Instant informedAt;
     private boolean capacityOpen;
 
@@ -63,8 +69,8 @@ public final class ControlLoop implements DisposableBean {
             Feed<Route> routes,
             Feed<ServiceCapacity> capacity,
             Neighbour gateway,
-            MemoryTables memory,
-            Journal journal,
+            WriteBehind journal,
+            Leadership leadership,
             FleetMetrics metrics) {
         this.clock = clock;
         this.plans = plans;
@@ -73,14 +79,16 @@ public final class ControlLoop implements DisposableBean {
         this.capacity = capacity;
         this.gateway = gateway;
         this.metrics = metrics;
-        this.fleet = new Fleet(memory.load(), new Outside(), journal, new SecureRandom(), clock.instant());
+        this.journal = journal;
+        this.leadership = leadership;
     }
 
-    @EventListener(ApplicationStartedEvent.class)
+    @PostConstruct
     void start() {
-        plans.follow(thread, update -> act(now -> fleet.plans(update, now)));
-        pods.follow(thread, update -> act(now -> fleet.pods(update, now)));
-        scheduleTick();
+        if (leadership.standsBy()) {
+            thread.execute(this::rehearse);
+        }
+        leadership.whenElected(() -> thread.execute(() -> resume(0)));
     }
 
     /** Runs {@code question} on the loop. */
@@ -88,7 +96,7 @@ public final class ControlLoop implements DisposableBean {
         return Mono.fromFuture(() -> CompletableFuture.supplyAsync(
                 () -> {
                     Instant now = clock.instant();
-                    T answer = question.apply(fleet, now);
+                    T answer = question.apply(fleet(), now);
                     openFeeds(now);
                     return answer;
                 },
@@ -103,6 +111,49 @@ public final class ControlLoop implements DisposableBean {
         thread.awaitTermination(5, TimeUnit.SECONDS);
     }
 
+    private void rehearse() {
+        try {
+            journal.rehearse();
+        } catch (RuntimeException e) {
+            log.debug("Could not read the database yet", e);
+        }
+    }
+
+    /**
+     * Goes on where the last leader stopped. Without Postgres it waits, since there are no plans either. If there are,
+     * requests may be waiting, and that counts for more than the windows.
+     */
+    private void resume(int failures) {
+        Fleet.Memory memory = new Fleet.Memory(List.of(), Map.of());
+        try {
+            memory = journal.claim();
+        } catch (RuntimeException e) {
+            if (failures == 0) {
+                log.warn("Can't read the database yet: {}", e.toString());
+                plans.follow(thread, update -> plansAwait = true);
+            }
+            if (!plansAwait) {
+                var unused = thread.schedule(() -> resume(failures + 1), 500, TimeUnit.MILLISECONDS);
+                return;
+            }
+            log.warn("Scaling without the database: running pods are kept for a window");
+        }
+        Fleet fleet = new Fleet(memory, new Outside(), journal, new SecureRandom(), clock.instant());
+        running = fleet;
+        journal.start();
+        plans.follow(thread, update -> act(now -> fleet.plans(update, now)));
+        pods.follow(thread, update -> act(now -> fleet.pods(update, now)));
+        scheduleTick();
+    }
+
+    private Fleet fleet() {
+        if (running == null) {
+            throw new ResponseStatusException(
+                    HttpStatus.SERVICE_UNAVAILABLE, "The autoscaler has not yet read its database. Try again shortly.");
+        }
+        return running;
+    }
+
     /** In the middle of each second, so that a little jitter neither skips a second nor counts one twice. */
     private void scheduleTick() {
         long delay = 1000 - (clock.millis() + 500) % 1000;
@@ -112,8 +163,8 @@ public final class ControlLoop implements DisposableBean {
     private void tick() {
         scheduleTick();
         actOrLog(now -> {
-            fleet.tick(now);
-            metrics.update(fleet);
+            fleet().tick(now);
+            metrics.update(fleet());
         });
     }
 
@@ -138,15 +189,15 @@ public final class ControlLoop implements DisposableBean {
     }
 
     private void openFeeds(Instant now) {
-        if (informedAt == null && fleet.isInformed()) {
+        if (informedAt == null && fleet().isInformed()) {
             informedAt = now;
-            routes.open();
+            routes.open(leadership.epoch());
         }
         if (!capacityOpen
                 && informedAt != null
-                && (fleet.isConfirmed() || now.isAfter(informedAt.plus(CONFIRMATION_GRACE)))) {
+                && (fleet().isConfirmed() || now.isAfter(informedAt.plus(CONFIRMATION_GRACE)))) {
             capacityOpen = true;
-            capacity.open();
+            capacity.open(leadership.epoch());
         }
     }
 
@@ -179,18 +230,30 @@ public final class ControlLoop implements DisposableBean {
         }
 
         private void send(PodSetOrder order) {
-            gateway.post(PodSetOrder.PATH, order, PodSetOrder.Receipt.class)
+            whileLeading(gateway.post(PodSetOrder.PATH, order, PodSetOrder.Receipt.class))
                     .single()
-                    .subscribe(receipt -> later(now -> fleet.answered(order.revision(), receipt, now)), failure -> {
+                    .subscribe(receipt -> later(now -> fleet().answered(order.revision(), receipt, now)), failure -> {
                         log.warn("The gateway took no order for {}: {}", order.revision(), failure.toString());
-                        later(now -> fleet.answered(order.revision(), null, now));
+                        later(now -> fleet().answered(order.revision(), null, now));
                     });
         }
 
         @Override
         public void stop(Pod pod) {
-            gateway.delete(Pod.PATH, pod.revision().namespace(), pod.name(), pod.uid())
+            whileLeading(gateway.delete(Pod.PATH, pod.revision().namespace(), pod.name(), pod.uid()))
                     .subscribe(null, failure -> log.warn("Could not stop {}: {}", pod.key(), failure.toString()));
+        }
+
+        /** The gateway refuses a deposed leader too, but only one that has heard from its successor. */
+        private <T> Mono<T> whileLeading(Mono<T> command) {
+            return leadership.leads() ? command : Mono.error(new IllegalStateException("this replica may be deposed"));
+        }
+
+        @Override
+        public void stranded(ServiceId service) {
+            log.warn(
+                    "{} runs something newer than the database knows, and is kept so. Apply its manifest again.",
+                    service);
         }
 
         @Override
@@ -205,7 +268,7 @@ public final class ControlLoop implements DisposableBean {
                     .subscribe(
                             ended -> {
                                 log.info("Activator {} has ended without a goodbye", activator.id());
-                                later(now -> fleet.activatorEnded(activator.id(), now));
+                                later(now -> fleet().activatorEnded(activator.id(), now));
                             },
                             failure -> log.debug("No word on activator {}: {}", activator.id(), failure.toString()));
         }

@@ -18,9 +18,11 @@ import org.springframework.stereotype.Component;
 final class FleetMetrics {
     private final Map<MultiGauge, ToIntFunction<ScaleDecision>> gauges = new LinkedHashMap<>();
     private final AtomicInteger activators = new AtomicInteger();
+    private final AtomicInteger stranded = new AtomicInteger();
 
     FleetMetrics(MeterRegistry registry) {
         registry.gauge("sluice.autoscaler.activators", activators);
+        registry.gauge("sluice.autoscaler.services.stranded", stranded);
         gauges.put(gauge(registry, "pods.wanted"), ScaleDecision::pods);
         gauges.put(gauge(registry, "pods.ready"), decision -> decision.inputs().readyPods());
         gauges.put(
@@ -30,6 +32,7 @@ final class FleetMetrics {
 
     void update(Fleet fleet) {
         activators.set(fleet.activators().all().size());
+        stranded.set(fleet.strandedServices());
         Map<Tags, ScaleDecision> decisions = new HashMap<>();
         fleet.awakeRevisions().forEach(revision -> {
             RevisionId id = revision.id();

@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** What a restart resumes from: each revision's memory, and the live activators. */
 @Component
-public final class MemoryTables {
+final class MemoryTables {
     private final JdbcTemplate jdbc;
     private final JsonMapper json = JsonMapper.shared();
 
@@ -23,7 +23,7 @@ public final class MemoryTables {
         this.jdbc = jdbc;
     }
 
-    public Fleet.Memory load() {
+    Fleet.Memory load() {
         List<Activator.Identity> activators = jdbc.query(
                 "select identity from activators",
                 (row, index) -> json.readValue(row.getString(1), Activator.Identity.class));
@@ -51,6 +51,10 @@ public final class MemoryTables {
                             json.writeValueAsString(entry.getValue())
                         })
                         .toList());
+    }
+
+    void clear() {
+        jdbc.update("delete from revisions");
     }
 
     void delete(Set<RevisionId> revisions) {

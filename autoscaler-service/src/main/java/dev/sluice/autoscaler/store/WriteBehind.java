@@ -1,15 +1,18 @@
 package dev.sluice.autoscaler.store;
 
 import dev.sluice.autoscaler.activators.Activator;
+import dev.sluice.autoscaler.fleet.Fleet;
 import dev.sluice.autoscaler.fleet.Journal;
 import dev.sluice.autoscaler.fleet.RevisionMemory;
 import dev.sluice.autoscaler.fleet.Tally;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.leader.Schema;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -19,53 +22,81 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Writes the journal to Postgres in batches, on a thread of its own, so that scaling goes on while Postgres is down. */
 @Component
-final class WriteBehind implements Journal, DisposableBean {
+public final class WriteBehind implements Journal, DisposableBean {
     private static final Logger log = LoggerFactory.getLogger(WriteBehind.class);
     private static final Duration BATCH_EVERY = Duration.ofMillis(250);
     private static final Duration PRUNE_EVERY = Duration.ofMinutes(10);
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(2);
 
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "write-behind"));
-    private final TransactionTemplate transactions;
+    private final Schema schema;
     private final MemoryTables memory;
     private final DecisionLog decisions;
     private final History history;
     private final Clock clock;
+    /** All that the database should hold, in case it comes back with less. */
+    private final Map<RevisionId, RevisionMemory> revisions = new HashMap<>();
+
+    private List<Activator.Identity> activators = List.of();
     private Unwritten unwritten = new Unwritten();
     private Instant prunedAt = Instant.EPOCH;
+    private Instant checkedAt = Instant.EPOCH;
+    private volatile boolean started;
+    private volatile boolean claimed;
     private boolean failing;
 
-    WriteBehind(
-            TransactionTemplate transactions,
-            MemoryTables memory,
-            DecisionLog decisions,
-            History history,
-            Clock clock) {
-        this.transactions = transactions;
+    WriteBehind(Schema schema, MemoryTables memory, DecisionLog decisions, History history, Clock clock) {
+        this.schema = schema;
         this.memory = memory;
         this.decisions = decisions;
         this.history = history;
         this.clock = clock;
+    }
+
+    /** Reads as a leader would, so that a standby's code is loaded by the time that it has to take over. */
+    public void rehearse() {
+        schema.migrate();
+        memory.load();
+    }
+
+    /** Takes the database over from the last leader, and returns what that one left. */
+    public Fleet.Memory claim() {
+        schema.claim();
+        Fleet.Memory left = memory.load();
+        synchronized (this) {
+            revisions.putAll(left.revisions());
+            activators = left.activators();
+        }
+        claimed = true;
+        return left;
+    }
+
+    /** Begins to write. If the database was not claimed, it will be, and be given what has been decided since. */
+    public void start() {
+        started = true;
         long pause = BATCH_EVERY.toMillis();
         var unused = thread.scheduleWithFixedDelay(this::write, pause, pause, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public synchronized void remember(RevisionId revision, RevisionMemory remembered) {
+        revisions.put(revision, remembered);
         unwritten.remember(revision, remembered);
     }
 
     @Override
     public synchronized void forget(RevisionId revision) {
+        revisions.remove(revision);
         unwritten.forget(revision);
     }
 
     @Override
     public synchronized void rememberActivators(List<Activator.Identity> live) {
+        activators = live;
         unwritten.activators = live;
     }
 
@@ -86,7 +117,9 @@ final class WriteBehind implements Journal, DisposableBean {
 
     @Override
     public void destroy() throws InterruptedException {
-        thread.execute(this::write);
+        if (started) {
+            thread.execute(this::write);
+        }
         thread.shutdown();
         thread.awaitTermination(5, TimeUnit.SECONDS);
     }
@@ -95,18 +128,23 @@ final class WriteBehind implements Journal, DisposableBean {
         Unwritten batch = take();
         Instant now = clock.instant();
         boolean prune = now.isAfter(prunedAt.plus(PRUNE_EVERY));
-        if (batch.isEmpty() && !prune) {
-            return;
-        }
         try {
-            transactions.executeWithoutResult(transaction -> {
-                save(batch);
-                if (prune) {
-                    prunedAt = now;
-                    decisions.prune(now);
-                    history.prune(now);
-                }
-            });
+            if (!claimed) {
+                reclaim();
+            }
+            if (!batch.isEmpty() || prune) {
+                schema.write(() -> {
+                    save(batch);
+                    if (prune) {
+                        prunedAt = now;
+                        decisions.prune(now);
+                        history.prune(now);
+                    }
+                });
+            } else if (now.isAfter(checkedAt.plus(CHECK_EVERY))) {
+                checkedAt = now;
+                schema.check();
+            }
             if (failing) {
                 log.info("Postgres is back, and has all that was held for it");
             }
@@ -116,8 +154,25 @@ final class WriteBehind implements Journal, DisposableBean {
                 log.warn("Can't write to Postgres; scaling goes on, and writes are held: {}", e.toString());
             }
             failing = true;
+            claimed = false;
             putBack(batch);
         }
+    }
+
+    /** The database may have come back empty, or from a backup. */
+    private void reclaim() {
+        schema.claim();
+        Fleet.Memory all = everything();
+        schema.write(() -> {
+            memory.clear();
+            memory.save(all.revisions());
+            memory.saveActivators(all.activators());
+        });
+        claimed = true;
+    }
+
+    private synchronized Fleet.Memory everything() {
+        return new Fleet.Memory(activators, Map.copyOf(revisions));
     }
 
     private void save(Unwritten batch) {

@@ -1,6 +1,8 @@
 package dev.sluice.contract.feed;
 
+import dev.sluice.contract.leader.Leadership;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,11 +39,16 @@ public final class Feed<V> {
     private final Sinks.Many<Long> published = Sinks.unsafe().many().replay().latest();
     private long version;
     private long forgottenUpTo;
+    private long epoch;
     private boolean open;
 
-    private record Entry(String key, long version, @Nullable String json) {
+    private record Entry(
+            String key,
+            long version,
+            @Nullable String json,
+            @Nullable Instant deletedAt) {
         ServerSentEvent<String> event() {
-            return ServerSentEvent.builder(json == null ? "" : json)
+            return ServerSentEvent.builder(json == null ? Objects.toString(deletedAt, "") : json)
                     .event(json == null ? FeedEvents.DELETE : FeedEvents.PUT)
                     .id(key)
                     .build();
@@ -49,19 +56,30 @@ public final class Feed<V> {
     }
 
     /** Followers hear nothing until this is called, so that none mistakes a half-loaded map for a snapshot. */
-    public synchronized void open() {
+    public void open() {
+        open(Leadership.UNCONTESTED);
+    }
+
+    /** The same for a leader. A follower that has heard a later one refuses this feed. */
+    public synchronized void open(long leadersEpoch) {
+        epoch = leadersEpoch;
         open = true;
         publish();
     }
 
     /** Sets a value, unless it is unchanged, and returns the position from which followers have it. */
     public FeedPosition put(String key, V value) {
-        return set(key, JsonMapper.shared().writeValueAsString(value));
+        return set(key, JsonMapper.shared().writeValueAsString(value), null);
     }
 
     /** Leaves a tombstone, also for a key that this feed never had: a follower may have it from an earlier stream. */
     public FeedPosition delete(String key) {
-        return set(key, null);
+        return set(key, null, null);
+    }
+
+    /** A tombstone that says when it was ordered, so that a follower can tell one from an old backup. */
+    public FeedPosition delete(String key, Instant orderedAt) {
+        return set(key, null, orderedAt);
     }
 
     /** One follower's events, to be returned from a controller. */
@@ -74,15 +92,15 @@ public final class Feed<V> {
         });
     }
 
-    private synchronized FeedPosition set(String key, @Nullable String json) {
+    private synchronized FeedPosition set(String key, @Nullable String json, @Nullable Instant deletedAt) {
         Entry old = byKey.get(key);
         if (old != null) {
-            if (Objects.equals(old.json, json)) {
+            if (Objects.equals(old.json, json) && Objects.equals(old.deletedAt, deletedAt)) {
                 return new FeedPosition(stream, old.version);
             }
             forget(old);
         }
-        var entry = new Entry(key, ++version, json);
+        var entry = new Entry(key, ++version, json, deletedAt);
         byKey.put(key, entry);
         byVersion.put(entry.version, entry);
         if (json == null) {
@@ -121,6 +139,11 @@ public final class Feed<V> {
             return Flux.error(new IllegalStateException("A follower fell behind the kept tombstones"));
         }
         List<ServerSentEvent<String>> batch = new ArrayList<>();
+        if (after == BEFORE_SNAPSHOT) {
+            batch.add(ServerSentEvent.builder(Long.toString(epoch))
+                    .event(FeedEvents.EPOCH)
+                    .build());
+        }
         byVersion.tailMap(after, false).values().forEach(entry -> batch.add(entry.event()));
         String position = JsonMapper.shared().writeValueAsString(new FeedPosition(stream, version));
         batch.add(ServerSentEvent.builder(position).event(FeedEvents.SYNC).build());

@@ -2,13 +2,17 @@ package dev.sluice.contract.feed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.link.Neighbour;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,6 +21,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.http.codec.ServerSentEvent;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -44,6 +49,7 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
     private final String path;
     private final Class<V> type;
     private final Disposable.Swap subscription = Disposables.swap();
+    private final AtomicLong newestEpoch = new AtomicLong();
     private volatile @Nullable String trouble = "no snapshot yet";
 
     public FeedFollower(Neighbour publisher, String path, Class<V> type) {
@@ -98,7 +104,8 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
 
     private void lose(Throwable cause) {
         // A publisher that isn't up yet is no news. One whose events can't be read or applied is.
-        boolean unreachable = cause instanceof WebClientRequestException;
+        boolean unreachable = cause instanceof WebClientRequestException
+                || cause instanceof WebClientResponseException.ServiceUnavailable;
         if (trouble == null || !(unreachable || cause.toString().equals(trouble))) {
             log.warn("Out of step with {}{}: {}", publisher, path, cause.toString());
         }
@@ -110,18 +117,35 @@ public final class FeedFollower<V> implements HealthIndicator, AutoCloseable {
         private boolean snapshot = true;
         private Map<String, V> changed = new LinkedHashMap<>();
         private Set<String> deleted = new LinkedHashSet<>();
+        private Map<String, Instant> deletedAt = new HashMap<>();
 
         void add(ServerSentEvent<String> event, SynchronousSink<FeedUpdate<V>> updates) {
             switch (requireNonNull(event.event())) {
                 case FeedEvents.PUT -> changed.put(requireNonNull(event.id()), read(event, type));
-                case FeedEvents.DELETE -> deleted.add(requireNonNull(event.id()));
+                case FeedEvents.DELETE -> bury(requireNonNull(event.id()), event.data());
+                case FeedEvents.EPOCH -> fence(Long.parseLong(requireNonNull(event.data())));
                 case FeedEvents.SYNC -> {
-                    updates.next(new FeedUpdate<>(read(event, FeedPosition.class), snapshot, changed, deleted));
+                    updates.next(
+                            new FeedUpdate<>(read(event, FeedPosition.class), snapshot, changed, deleted, deletedAt));
                     snapshot = false;
                     changed = new LinkedHashMap<>();
                     deleted = new LinkedHashSet<>();
+                    deletedAt = new HashMap<>();
                 }
                 default -> log.debug("Skipped an event of a newer publisher: {}", event.event());
+            }
+        }
+
+        private void bury(String key, @Nullable String time) {
+            deleted.add(key);
+            if (time != null && !time.isEmpty()) {
+                deletedAt.put(key, Instant.parse(time));
+            }
+        }
+
+        private void fence(long epoch) {
+            if (Leadership.isOutdated(epoch, newestEpoch.accumulateAndGet(epoch, Math::max))) {
+                throw new IllegalStateException("this replica has been deposed");
             }
         }
 

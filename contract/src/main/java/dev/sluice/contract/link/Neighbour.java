@@ -1,5 +1,6 @@
 package dev.sluice.contract.link;
 
+import dev.sluice.contract.leader.Leadership;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import java.net.URI;
@@ -37,6 +38,20 @@ public final class Neighbour {
                 .defaultHeaders(headers -> headers.setBearerAuth(token))
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_MESSAGE))
                 .build();
+    }
+
+    private Neighbour(WebClient client, CircuitBreaker breaker) {
+        this.client = client;
+        this.breaker = breaker;
+    }
+
+    /** The same neighbour for a leader, whose calls it refuses once it has heard from a later one. */
+    public Neighbour calledBy(Leadership leader) {
+        return new Neighbour(
+                client.mutate()
+                        .defaultRequest(request -> request.header(Leadership.HEADER, Long.toString(leader.epoch())))
+                        .build(),
+                breaker);
     }
 
     /** Sends JSON. Use {@code Void.class} where the answer has no body. */

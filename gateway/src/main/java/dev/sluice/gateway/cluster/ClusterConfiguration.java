@@ -1,5 +1,8 @@
 package dev.sluice.gateway.cluster;
 
+import dev.sluice.contract.leader.LeaderConfiguration;
+import dev.sluice.contract.leader.Leadership;
+import dev.sluice.contract.leader.ToLeader;
 import dev.sluice.gateway.cluster.probe.Prober;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -8,10 +11,18 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** What all runtimes share. Each has a configuration of its own, which {@code sluice.runtime} selects. */
 @Configuration(proxyBeanMethods = false)
+@Import(LeaderConfiguration.class)
 class ClusterConfiguration {
+    /** Every replica watches pods, answers drain hooks and serves logs. Only the leader takes orders. */
+    @Bean
+    ToLeader toLeader(Leadership leadership) {
+        return new ToLeader(leadership, "/internal/**");
+    }
+
     @Bean
     static Prober prober(@Value("${sluice.runtime}") String runtime) {
         if (!runtime.equals("process") && !runtime.equals("kubernetes")) {

@@ -4,12 +4,19 @@ import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.rollout.input.Refusal;
+import dev.sluice.rollout.service.Editor;
 import dev.sluice.rollout.service.Reconciler;
 import dev.sluice.rollout.service.Service;
+import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -30,6 +37,9 @@ public final class Ledger {
 
     /** A commit that failed may have lost only its answer. These are written again, whole, from the catalog. */
     private final Set<ServiceId> inDoubt = new HashSet<>();
+
+    /** Deleted services, oldest first, which a database from a backup must not bring back. */
+    private final Set<ServiceId> buried = new LinkedHashSet<>();
 
     private long lastVersion;
     private volatile boolean writable;
@@ -55,24 +65,17 @@ public final class Ledger {
         return lastVersion;
     }
 
-    /** Reads the database. {@code settle} lets settings that changed since the last run take effect first. */
-    void load(UnaryOperator<Service> settle) {
-        Store.Contents contents = store.load();
-        contents.tombstones().values().forEach(version -> lastVersion = Math.max(lastVersion, version));
-        contents.services()
-                .forEach(service -> lastVersion =
-                        Math.max(lastVersion, service.publication().version()));
-        List<Change> changes = contents.services().stream()
-                .map(service -> new Change(service.id(), service, settle.apply(service)))
-                .toList();
-        store.save(changes.stream().filter(Change::changesAnything).toList(), lastVersion);
+    /** Reads as a leader would, so that a standby's code is loaded by the time that it has to take over. */
+    void rehearse() {
+        attempt(() -> store.peek().services().stream().limit(10).forEach(reconciler::plan));
+    }
 
-        contents.tombstones().keySet().forEach(plans::delete);
-        changes.forEach(change -> publish(new Change(change.id(), null, change.after())));
-        writable = true;
+    /** Reads the database. {@code settle} lets settings that changed since the last run take effect first. */
+    void load(UnaryOperator<Service> settle, long epoch) {
+        claim(settle);
         catalog.open();
-        plans.open();
-        log.info("Loaded {} services", changes.size());
+        plans.open(epoch);
+        log.info("Loaded {} services", catalog.size());
     }
 
     void commit(List<Change> proposed) {
@@ -94,27 +97,69 @@ public final class Ledger {
         }
     }
 
-    /** Finds out whether the database is there, and if it is back, clears the doubts before any other write. */
-    void checkDatabase() {
-        boolean reached = attempt(() -> {
-            store.ping();
-            if (!inDoubt.isEmpty()) {
-                store.save(
-                        inDoubt.stream()
-                                .map(id -> new Change(id, null, catalog.find(id)))
-                                .toList(),
-                        nextVersion());
-                inDoubt.clear();
-            }
-        });
-        if (reached && !writable) {
+    /** Finds out whether the database is there. If it is back, it is brought up to date before any other write. */
+    void checkDatabase(UnaryOperator<Service> settle) {
+        if (writable) {
+            attempt(store::check);
+        } else if (attempt(() -> claim(settle))) {
             log.info("The database is back");
-            writable = true;
         }
     }
 
     void pruneTombstones() {
         attempt(store::pruneTombstones);
+    }
+
+    /**
+     * Merges the database and the catalog. What this replica knows wins, since the database may have come back empty or
+     * from a backup. What only the database knows is taken in: at a start, everything.
+     */
+    private void claim(UnaryOperator<Service> settle) {
+        Store.Contents contents = store.claim();
+        Map<ServiceId, Service> stored = new LinkedHashMap<>();
+        contents.services().forEach(service -> stored.put(service.id(), service));
+        contents.tombstones().values().forEach(version -> lastVersion = Math.max(lastVersion, version));
+        for (Service service : stored.values()) {
+            long edited = Editor.editedAt(service.definition()).toEpochMilli();
+            lastVersion =
+                    Math.max(lastVersion, Math.max(edited, service.publication().version()));
+        }
+
+        Set<ServiceId> known = new LinkedHashSet<>(inDoubt);
+        known.addAll(buried);
+        catalog.all().forEach(service -> known.add(service.id()));
+        List<Change> lacking = known.stream()
+                .map(id -> new Change(id, null, catalog.find(id)))
+                .filter(change -> !Objects.equals(change.after(), stored.get(change.id())))
+                .toList();
+        List<Change> found = stored.values().stream()
+                .filter(service -> !known.contains(service.id()))
+                .map(service -> new Change(service.id(), service, settle.apply(service)))
+                .toList();
+        store.save(
+                Stream.concat(lacking.stream(), found.stream().filter(Change::changesAnything))
+                        .toList(),
+                nextVersion());
+
+        contents.tombstones().forEach((key, version) -> {
+            if (!known.contains(ServiceId.parse(key))) {
+                bury(ServiceId.parse(key), version);
+            }
+        });
+        found.forEach(change -> publish(new Change(change.id(), null, change.after())));
+        inDoubt.clear();
+        writable = true;
+        if (!lacking.isEmpty()) {
+            log.warn("Wrote {} services again, which the database had lost or had otherwise", lacking.size());
+        }
+    }
+
+    private void bury(ServiceId id, long version) {
+        plans.delete(id.toString(), Instant.ofEpochMilli(version));
+        buried.add(id);
+        if (buried.size() > Store.MOST_TOMBSTONES) {
+            buried.remove(buried.iterator().next());
+        }
     }
 
     private boolean attempt(Runnable work) {
@@ -135,9 +180,11 @@ public final class Ledger {
         Service before = change.before();
         Service after = change.after();
         if (after == null) {
-            plans.delete(change.id().toString());
+            bury(change.id(), lastVersion);
         } else if (before == null
+                || !before.definition().equals(after.definition())
                 || before.publication().version() != after.publication().version()) {
+            buried.remove(change.id());
             plans.put(change.id().toString(), reconciler.plan(after));
         }
         catalog.update(change);

@@ -6,6 +6,7 @@ import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.FeedFollower;
 import dev.sluice.contract.feed.FeedUpdate;
+import dev.sluice.contract.leader.Leadership;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.ScaleOverride;
 import dev.sluice.rollout.manifest.Submission;
@@ -73,9 +74,14 @@ public final class Registrar implements AutoCloseable {
         this.capacity = capacity;
     }
 
-    /** Loads in the background, and keeps trying, so that Postgres may come up after this service. */
-    public void start() {
-        var unused = thread.scheduleWithFixedDelay(this::tick, 0, 500, TimeUnit.MILLISECONDS);
+    /** Once elected, loads in the background, and keeps trying, so that Postgres may come up after this service. */
+    public void start(Leadership leadership) {
+        if (leadership.standsBy()) {
+            thread.execute(ledger::rehearse);
+        }
+        leadership.whenElected(() -> {
+            var unused = thread.scheduleWithFixedDelay(() -> tick(leadership.epoch()), 0, 500, TimeUnit.MILLISECONDS);
+        });
     }
 
     /** Applies all of the submissions or none. */
@@ -162,14 +168,14 @@ public final class Registrar implements AutoCloseable {
         }
     }
 
-    private void tick() {
+    private void tick(long epoch) {
         try {
             if (catalog.isLoaded()) {
-                ledger.checkDatabase();
+                ledger.checkDatabase(this::settleOrKeep);
                 sweep();
                 settleWaiting();
             } else {
-                ledger.load(this::settleOrKeep);
+                ledger.load(this::settleOrKeep, epoch);
                 capacity.follow(thread, this::observe);
             }
         } catch (RuntimeException e) {

@@ -1,7 +1,6 @@
 package dev.sluice.rollout.catalog;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.sluice.contract.leader.Schema;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.service.Definition;
@@ -17,11 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
-import org.springframework.jdbc.support.JdbcTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The schema {@code rollout}. A save writes only the rows that differ, in one transaction. */
@@ -29,7 +25,7 @@ public final class Store {
     private static final Duration TOMBSTONE_LIFE = Duration.ofDays(7);
 
     /** Half of what a feed remembers, which leaves room for those that come while this process runs. */
-    private static final int MOST_TOMBSTONES = 10_000;
+    static final int MOST_TOMBSTONES = 10_000;
 
     private static final JsonMapper JSON = JsonMapper.shared();
 
@@ -62,39 +58,38 @@ public final class Store {
      */
     record Contents(List<Service> services, Map<String, Long> tombstones) {}
 
-    private final DataSource dataSource;
+    private final Schema schema;
     private final JdbcTemplate jdbc;
-    private final TransactionTemplate transaction;
 
-    public Store(DataSource dataSource) {
-        this.dataSource = dataSource;
+    public Store(DataSource dataSource, Schema schema) {
+        this.schema = schema;
         this.jdbc = new JdbcTemplate(dataSource);
         this.jdbc.setFetchSize(1_000);
-        this.transaction = new TransactionTemplate(new JdbcTransactionManager(dataSource));
     }
 
-    void ping() {
-        jdbc.execute("select 1");
+    /** Throws unless the database is there, and as this replica left it. */
+    void check() {
+        schema.check();
     }
 
-    Contents load() {
-        ping();
-        Flyway.configure(Store.class.getClassLoader())
-                .dataSource(dataSource)
-                .schemas("rollout")
-                .locations("db/rollout")
-                .load()
-                .migrate();
+    /** Reads without claiming, as a standby may. */
+    Contents peek() {
+        schema.migrate();
+        return schema.inTransaction(this::read);
+    }
+
+    /** Takes the database over from any earlier leader, and reads it. */
+    Contents claim() {
+        schema.claim();
         pruneTombstones();
-        return requireNonNull(transaction.execute(unused -> read()));
+        return schema.inTransaction(this::read);
     }
 
     /** A change with nothing before it replaces whatever is stored under its key. */
     void save(List<Change> changes, long version) {
         var batch = new Batch();
         changes.forEach(change -> batch.add(change, version));
-        transaction.executeWithoutResult(
-                unused -> batch.rows.forEach((statement, rows) -> jdbc.batchUpdate(statement.sql, rows)));
+        schema.write(() -> batch.rows.forEach((statement, rows) -> jdbc.batchUpdate(statement.sql, rows)));
     }
 
     void pruneTombstones() {

@@ -91,6 +91,11 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
                         now);
     }
 
+    /** Versions are milliseconds. */
+    public static Instant editedAt(Definition definition) {
+        return Instant.ofEpochMilli(Long.parseLong(definition.resourceVersion().substring(VERSION_PREFIX.length())));
+    }
+
     /** Sets a revision's override, or lifts it. */
     public Service override(Service service, String name, @Nullable ScaleOverride override, Planner planner) {
         if (Objects.equals(service.revision(name).override(), override)) {

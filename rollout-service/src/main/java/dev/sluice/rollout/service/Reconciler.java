@@ -132,6 +132,7 @@ public final class Reconciler {
         return new ServicePlan(
                 service.id(),
                 service.publication().version(),
+                Editor.editedAt(service.definition()),
                 plans(planned(service.revisions()), service),
                 hosts.splits(
                         service.manifest(),
