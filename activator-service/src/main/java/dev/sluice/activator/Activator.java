@@ -3,8 +3,10 @@ package dev.sluice.activator;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.sluice.activator.admission.WaitingRoom;
+import dev.sluice.activator.client.Certificate;
 import dev.sluice.activator.client.ClientLimits;
 import dev.sluice.activator.client.Listeners;
+import dev.sluice.activator.client.Listeners.Listener;
 import dev.sluice.activator.exchange.Journal;
 import dev.sluice.activator.exchange.Proxy;
 import dev.sluice.activator.net.Loops;
@@ -20,6 +22,10 @@ import dev.sluice.contract.route.Route;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -28,6 +34,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.context.SmartLifecycle;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
 
 /** Puts the parts together, opens the listeners once the routes are known, and stops without losing a request. */
 public final class Activator implements SmartLifecycle {
@@ -45,6 +53,8 @@ public final class Activator implements SmartLifecycle {
     private final Routes routes;
     private final Journal journal;
     private final Listeners listeners;
+    private final List<Listener> entrances = new ArrayList<>();
+    private final Disposable.Swap renewals = Disposables.swap();
     private volatile boolean running;
     private volatile Health health =
             Health.down().withDetail("reason", "no routes yet").build();
@@ -59,6 +69,11 @@ public final class Activator implements SmartLifecycle {
         this.settings = settings;
         this.identity = identity;
         this.feed = feed;
+        entrances.add(new Listener("port", settings.port(), false, null));
+        entrances.add(new Listener("internalPort", settings.internalPort(), true, null));
+        if (!settings.tls().certificate().isEmpty()) {
+            entrances.add(tlsListener(settings.tls(), meters));
+        }
         var room = new WaitingRoom(
                 settings.maxHeldRequests(), settings.maxHeldBytes().toBytes());
         loops = new Loops(
@@ -84,11 +99,11 @@ public final class Activator implements SmartLifecycle {
         int peerPort;
         try {
             // A taken port would otherwise show only once the routes have come.
-            Sockets.checkFree(settings.address(), settings.port());
-            Sockets.checkFree(settings.address(), settings.internalPort());
+            entrances.forEach(entrance -> Sockets.checkFree(settings.address(), entrance.port()));
             peerPort = peers.listen(settings.address(), settings.peerPort(), routes);
         } catch (RuntimeException e) {
             loops.close();
+            renewals.dispose();
             throw e;
         }
         running = true;
@@ -113,6 +128,7 @@ public final class Activator implements SmartLifecycle {
             listeners.drain(settings.stopTimeout());
         }
         feed.close();
+        renewals.dispose();
         loops.close();
         reporter.gone().join();
         control.shutdownNow();
@@ -129,6 +145,19 @@ public final class Activator implements SmartLifecycle {
         return health;
     }
 
+    private Listener tlsListener(Settings.Tls tls, MeterRegistry meters) {
+        var certificate = new Certificate(Path.of(tls.certificate()), Path.of(tls.key()));
+        renewals.update(certificate.follow());
+        Gauge.builder(
+                        "sluice.activator.certificate.expiry",
+                        () -> certificate.expiry().getEpochSecond())
+                .baseUnit("seconds")
+                .register(meters);
+        Gauge.builder("sluice.activator.certificate.stale", () -> certificate.isStale() ? 1 : 0)
+                .register(meters);
+        return new Listener("tlsPort", tls.port(), false, certificate);
+    }
+
     private void apply(FeedUpdate<Route> update) {
         routes.apply(update);
         openOnce();
@@ -136,18 +165,9 @@ public final class Activator implements SmartLifecycle {
 
     private synchronized void openOnce() {
         if (running && !listeners.isOpen()) {
-            Listeners.Ports ports = listeners.open(settings.address(), settings.port(), settings.internalPort());
-            log.info(
-                    "Activator {} serves on {}:{}, internally on port {}, with {}",
-                    identity.id(),
-                    settings.address(),
-                    ports.port(),
-                    ports.internalPort(),
-                    loops);
-            health = Health.up()
-                    .withDetail("port", ports.port())
-                    .withDetail("internalPort", ports.internalPort())
-                    .build();
+            Map<String, Integer> ports = listeners.open(settings.address(), entrances);
+            log.info("Activator {} serves on {} at {}, with {}", identity.id(), settings.address(), ports, loops);
+            health = Health.up().withDetails(ports).build();
         }
     }
 }

@@ -25,6 +25,8 @@ public class ActivatorApplication {
     public static void main(String[] arguments) {
         // Even sampled leak detection costs every request. The tests run it at its strictest.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        // A TLS 1.2 client could otherwise keep an event loop busy with handshakes on one connection.
+        System.getProperties().putIfAbsent("jdk.tls.rejectClientInitiatedRenegotiation", "true");
         SpringApplication.run(ActivatorApplication.class, arguments);
     }
 

@@ -22,6 +22,7 @@ public record Settings(
         @DefaultValue("8080") int port,
         @DefaultValue("0") int internalPort,
         @DefaultValue("0") int peerPort,
+        @DefaultValue Tls tls,
         @DefaultValue("0") int threads,
         @DefaultValue("50000") int maxConnections,
         @DefaultValue("20000") int maxHeldRequests,
@@ -32,4 +33,22 @@ public record Settings(
         @DefaultValue("1") double sampledTraces,
         @DefaultValue("false") boolean accessLog,
         @DefaultValue("0s") Duration stopDelay,
-        @DefaultValue("300s") Duration stopTimeout) {}
+        @DefaultValue("300s") Duration stopTimeout) {
+
+    /**
+     * A second public listener, which is there if it has a certificate.
+     *
+     * @param certificate the path of a PEM file with the chain, the server's own certificate first
+     * @param key the path of a PEM file with its private key
+     */
+    public record Tls(
+            @DefaultValue("8443") int port,
+            @DefaultValue("") String certificate,
+            @DefaultValue("") String key) {
+        public Tls {
+            if (certificate.isEmpty() != key.isEmpty()) {
+                throw new IllegalArgumentException("Set both sluice.activator.tls.certificate and .key, or neither");
+            }
+        }
+    }
+}

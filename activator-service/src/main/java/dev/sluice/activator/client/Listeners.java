@@ -14,22 +14,36 @@ import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.codec.http.HttpScheme;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The public and the internal listener, and every client's connection. */
+/** The listeners, and every client's connection. */
 public final class Listeners {
     private static final Logger log = LoggerFactory.getLogger(Listeners.class);
 
-    /** The ports that were bound. */
-    public record Ports(int port, int internalPort) {}
+    /**
+     * Where clients come in.
+     *
+     * @param port 0 for any free one
+     * @param internal it also serves the hosts that are for callers in the cluster
+     * @param certificate null for cleartext
+     */
+    public record Listener(
+            String name,
+            int port,
+            boolean internal,
+            @Nullable Certificate certificate) {}
 
     private final Loops loops;
     private final ClientLimits limits;
@@ -49,17 +63,23 @@ public final class Listeners {
         Gauge.builder("sluice.activator.connections", clients::size).register(meters);
     }
 
-    public Ports open(String address, int port, int internalPort) {
-        Channel outer = Sockets.listen(loops.acceptor(), loops.group(), address, port, client -> accept(client, false));
+    /** Opens all or none, and returns the bound ports by the listeners' names. */
+    public Map<String, Integer> open(String address, List<Listener> listeners) {
+        List<Channel> bound = new ArrayList<>();
+        Map<String, Integer> ports = new LinkedHashMap<>();
         try {
-            Channel inner = Sockets.listen(
-                    loops.acceptor(), loops.group(), address, internalPort, client -> accept(client, true));
-            sockets = List.of(outer, inner);
-            return new Ports(Sockets.portOf(outer), Sockets.portOf(inner));
+            for (Listener listener : listeners) {
+                Channel socket = Sockets.listen(
+                        loops.acceptor(), loops.group(), address, listener.port(), client -> accept(client, listener));
+                bound.add(socket);
+                ports.put(listener.name(), Sockets.portOf(socket));
+            }
         } catch (RuntimeException e) {
-            Sockets.close(outer);
+            bound.forEach(Sockets::close);
             throw e;
         }
+        sockets = List.copyOf(bound);
+        return ports;
     }
 
     public boolean isOpen() {
@@ -77,14 +97,21 @@ public final class Listeners {
         }
     }
 
-    private void accept(Channel client, boolean internal) {
+    private void accept(Channel client, Listener listener) {
         if (clients.size() >= limits.connections()) {
             turnedAway.increment();
             Sockets.close(client);
             return;
         }
         clients.add(client);
-        var origin = new Origin((InetSocketAddress) client.remoteAddress(), internal);
+        Certificate certificate = listener.certificate();
+        if (certificate != null) {
+            client.pipeline().addLast(certificate.newHandler(client.alloc()));
+        }
+        var origin = new Origin(
+                (InetSocketAddress) client.remoteAddress(),
+                listener.internal(),
+                certificate == null ? HttpScheme.HTTP : HttpScheme.HTTPS);
         client.pipeline()
                 .addLast(new ProtocolSniffer(requireNonNull(receptions.get(client.eventLoop())), origin, client));
     }

@@ -19,18 +19,19 @@ public final class Origin {
     private static final AsciiString FORWARDED_PROTO = AsciiString.cached("x-forwarded-proto");
     private static final AsciiString PROXY_REQUEST = AsciiString.cached("k-proxy-request");
     private static final AsciiString ACTIVATOR = AsciiString.cached("activator");
-    private static final AsciiString HTTP = HttpScheme.HTTP.name();
 
     private final AsciiString ip;
     private final boolean internal;
+    private final AsciiString scheme;
     private String authority = "";
     private String host = "";
     private AsciiString forwardedHost = AsciiString.EMPTY_STRING;
     private AsciiString forwarded = AsciiString.EMPTY_STRING;
 
-    public Origin(InetSocketAddress client, boolean internal) {
+    public Origin(InetSocketAddress client, boolean internal, HttpScheme scheme) {
         this.ip = new AsciiString(NetUtil.toAddressString(client.getAddress()));
         this.internal = internal;
+        this.scheme = scheme.name();
     }
 
     public String ip() {
@@ -53,7 +54,7 @@ public final class Origin {
         } else {
             headers.add(FORWARDED_FOR, ip)
                     .add(FORWARDED_HOST, forwardedHost)
-                    .add(FORWARDED_PROTO, HTTP)
+                    .add(FORWARDED_PROTO, scheme)
                     .add(FORWARDED, forwarded);
         }
         return host;
@@ -69,7 +70,7 @@ public final class Origin {
             headers.add(FORWARDED_HOST, forwardedHost);
         }
         if (!headers.contains(FORWARDED_PROTO)) {
-            headers.add(FORWARDED_PROTO, HTTP);
+            headers.add(FORWARDED_PROTO, scheme);
         }
         List<String> elements = new ArrayList<>(headers.getAll(FORWARDED));
         elements.removeIf(line -> !closesItsQuotes(line));
@@ -110,7 +111,7 @@ public final class Origin {
         String name = colon > next.lastIndexOf(']') ? next.substring(0, colon) : next;
         host = (name.endsWith(".") ? name.substring(0, name.length() - 1) : name).toLowerCase(Locale.ROOT);
         forwardedHost = new AsciiString(next);
-        forwarded = new AsciiString(element(ip(), next, HTTP.toString()));
+        forwarded = new AsciiString(element(ip(), next, scheme.toString()));
     }
 
     private static String element(String client, String host, String proto) {

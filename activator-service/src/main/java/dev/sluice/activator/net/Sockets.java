@@ -25,6 +25,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.CodecException;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameStreamException;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.TimeoutException;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.Future;
@@ -154,7 +155,10 @@ public final class Sockets {
     /** The same, for {@code wanted} if that is more than a moment. */
     public static void lingerAndClose(Channel socket, Duration wanted) {
         closeWithin(socket, LAST_WRITES);
-        whenDone(socket.writeAndFlush(Unpooled.EMPTY_BUFFER), () -> {
+        ChannelFuture written = socket.writeAndFlush(Unpooled.EMPTY_BUFFER);
+        // Without TLS's own goodbye, a response that ends with its connection would look cut off.
+        SslHandler tls = socket.pipeline().get(SslHandler.class);
+        whenDone(tls == null ? written : tls.closeOutbound(), () -> {
             if (socket.isActive()) {
                 var unused = ((DuplexChannel) socket).shutdownOutput();
                 closeWithin(socket, wanted.compareTo(LINGER) > 0 ? wanted : LINGER);

@@ -78,6 +78,10 @@ public final class Node {
         return (int) ports.get("port");
     }
 
+    public int tlsPort() {
+        return (int) ports.get("tlsPort");
+    }
+
     public Wire connect() {
         return connect(port());
     }

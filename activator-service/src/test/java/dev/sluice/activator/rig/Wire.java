@@ -36,6 +36,10 @@ public final class Wire implements AutoCloseable {
         return io(() -> new Wire(new Socket(InetAddress.getLoopbackAddress(), port)));
     }
 
+    public static Wire over(Socket socket) {
+        return io(() -> new Wire(socket));
+    }
+
     public Wire send(String text) {
         return send(text.replace("|", "\r\n").getBytes(ISO_8859_1));
     }
