@@ -38,7 +38,11 @@ final class Story {
     }
 
     Story(Map<String, Map<String, String>> config) {
-        policies = Policies.of(new Settings("example.com", 80, new Settings.Allow(false, false, false), config));
+        this(Settings.of("example.com", config));
+    }
+
+    Story(Settings settings) {
+        policies = Policies.of(settings);
     }
 
     /** Each argument is the inside of a YAML flow map. */

@@ -11,7 +11,6 @@ import dev.sluice.rollout.service.Editor;
 import dev.sluice.rollout.service.Service;
 import dev.sluice.rollout.service.ServiceStatus;
 import dev.sluice.rollout.settings.Policies;
-import dev.sluice.rollout.settings.Settings.Allow;
 import dev.sluice.rollout.status.Condition;
 import dev.sluice.rollout.walk.Shares;
 import java.time.Instant;
@@ -23,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The rollout service's production decisions. It can be killed, and comes back with what JSON kept of its status. */
 public final class Deployments {
     private static final Policies POLICIES = Policies.of(
-            new dev.sluice.rollout.settings.Settings("example.com", 80, new Allow(false, false, false), Map.of()));
+            dev.sluice.rollout.settings.Settings.of("example.com", Map.of()));
 
     private final World world;
     private @Nullable Service service;

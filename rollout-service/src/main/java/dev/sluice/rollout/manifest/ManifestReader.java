@@ -1,5 +1,6 @@
 package dev.sluice.rollout.manifest;
 
+import dev.sluice.contract.Namespaces;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.rollout.input.Documents;
 import dev.sluice.rollout.input.Field;
@@ -20,10 +21,14 @@ import org.springframework.http.HttpStatus;
 public final class ManifestReader {
     private final ClusterDefaults defaults;
     private final PodRules podRules;
+    private final HostAccess hostAccess;
+    private final Namespaces namespaces;
 
-    public ManifestReader(ClusterDefaults defaults, Settings.Allow allow) {
+    public ManifestReader(ClusterDefaults defaults, Settings.Allow allow, Namespaces namespaces) {
         this.defaults = defaults;
-        this.podRules = new PodRules(defaults, allow);
+        this.podRules = new PodRules(defaults);
+        this.hostAccess = new HostAccess(allow);
+        this.namespaces = namespaces;
     }
 
     /** The one service that a path names. The manifest may leave out its name and namespace. */
@@ -95,10 +100,12 @@ public final class ManifestReader {
                         "is not supported; set metadata.name");
         Names.checkHostLabel(name);
         Names.checkName(namespace);
+        namespaces.objection(namespace.text()).ifPresent(namespace::refuse);
         var id = new ServiceId(namespace.text(), name.text());
 
         Field spec = document.get("spec");
         MetadataRules.check(metadata, spec.get("template").get("metadata"));
+        hostAccess.check(spec.get("template"));
         new RolloutAnnotations(metadata.get("annotations"), defaults.configMap("rollout")).policy();
         Map<String, String> annotations = metadata.get("annotations").texts();
         annotations.keySet().removeAll(MetadataRules.WRITTEN_BY_A_CLUSTER);

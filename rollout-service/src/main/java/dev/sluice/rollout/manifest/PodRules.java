@@ -2,7 +2,6 @@ package dev.sluice.rollout.manifest;
 
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.settings.ClusterDefaults;
-import dev.sluice.rollout.settings.Settings;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +18,9 @@ public final class PodRules {
             "ephemeralContainers", "add them to a running pod with kubectl debug");
 
     private final ClusterDefaults defaults;
-    private final HostAccess hostAccess;
 
-    PodRules(ClusterDefaults defaults, Settings.Allow allow) {
+    PodRules(ClusterDefaults defaults) {
         this.defaults = defaults;
-        this.hostAccess = new HostAccess(allow);
     }
 
     /** The container that takes requests: the one with a port, or else the first. */
@@ -72,7 +69,6 @@ public final class PodRules {
         Field cluster = defaults.configMap("defaults");
         checkAndDefaultLimits(spec, cluster);
         refuseAll(spec, NEVER);
-        hostAccess.check(spec);
         List<Field> containers = spec.get("containers").items();
         if (containers.isEmpty()) {
             spec.get("containers").refuse("is required; list a container with its image");

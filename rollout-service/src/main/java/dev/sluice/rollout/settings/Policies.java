@@ -2,6 +2,7 @@ package dev.sluice.rollout.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.contract.Namespaces;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Violation;
 import dev.sluice.rollout.input.Violations;
@@ -23,9 +24,10 @@ public record Policies(ManifestReader reader, Planner planner, Hosts hosts, Rete
         PodRules.checkAndDefaultLimits(Field.of(new TreeMap<>()), defaults.configMap("defaults", violations));
         ContainerRules.defaultResources(Field.of(new TreeMap<>()), defaults.configMap("defaults", violations));
         var policies = new Policies(
-                new ManifestReader(defaults, settings.allow()),
+                new ManifestReader(
+                        defaults, settings.allow(), new Namespaces(settings.namespaces(), settings.ownNamespace())),
                 new Planner(defaults, violations),
-                new Hosts(settings.domain(), settings.publicPort()),
+                new Hosts(settings.domain(), settings.clusterDomain(), settings.publicScheme(), settings.publicPort()),
                 retention(defaults.configMap("gc", violations)));
         if (!violations.list().isEmpty()) {
             throw new IllegalArgumentException(

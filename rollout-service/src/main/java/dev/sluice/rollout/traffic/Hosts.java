@@ -14,14 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The host names and URLs of services and their tags. */
 @Decision
-public record Hosts(String domain, int publicPort) {
-    private static final String CLUSTER_DOMAIN = "svc.cluster.local";
-
+public record Hosts(String domain, String clusterDomain, String publicScheme, int publicPort) {
     public Hosts {
-        domain = domain.toLowerCase(Locale.ROOT);
-        if (!domain.matches("[a-z0-9]([-a-z0-9.]*[a-z0-9])?")) {
+        domain = dnsName("sluice.domain", domain);
+        clusterDomain = dnsName("sluice.cluster-domain", clusterDomain);
+        if (!publicScheme.matches("https?")) {
             throw new IllegalArgumentException(
-                    "sluice.domain must be a DNS name such as example.com, not '" + domain + "'");
+                    "sluice.public-scheme must be http or https, not '" + publicScheme + "'");
         }
     }
 
@@ -31,13 +30,14 @@ public record Hosts(String domain, int publicPort) {
     }
 
     public String url(Manifest manifest, @Nullable String tag) {
+        boolean usualPort = publicPort == 0 || publicPort == (publicScheme.equals("https") ? 443 : 80);
         return manifest.clusterLocal()
                 ? internalUrl(manifest.id(), tag)
-                : "http://" + stem(manifest.id(), tag) + "." + domain + (publicPort == 80 ? "" : ":" + publicPort);
+                : publicScheme + "://" + stem(manifest.id(), tag) + "." + domain + (usualPort ? "" : ":" + publicPort);
     }
 
     public String internalUrl(ServiceId service, @Nullable String tag) {
-        return "http://" + stem(service, tag) + "." + CLUSTER_DOMAIN;
+        return "http://" + stem(service, tag) + ".svc." + clusterDomain;
     }
 
     /** Visibility comes from the manifest, so that a blocked route update never keeps a service public. */
@@ -63,10 +63,18 @@ public record Hosts(String domain, int publicPort) {
             Manifest manifest, @Nullable String tag, List<Share> shares, Split.@Nullable Stickiness stickiness) {
         String stem = stem(manifest.id(), tag);
         List<String> open = manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain);
-        List<String> internal = Stream.of(stem, stem + ".svc", stem + "." + CLUSTER_DOMAIN)
+        List<String> internal = Stream.of(stem, stem + ".svc", stem + ".svc." + clusterDomain)
                 .filter(host -> !open.contains(host))
                 .toList();
         return new Split(open, internal, shares, stickiness);
+    }
+
+    private static String dnsName(String setting, String value) {
+        String name = value.toLowerCase(Locale.ROOT);
+        if (!name.matches("[a-z0-9]([-a-z0-9.]*[a-z0-9])?")) {
+            throw new IllegalArgumentException(setting + " must be a DNS name such as example.com, not '" + name + "'");
+        }
+        return name;
     }
 
     private static String stem(ServiceId service, @Nullable String tag) {
