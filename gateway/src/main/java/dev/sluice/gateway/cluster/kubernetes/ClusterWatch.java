@@ -1,12 +1,10 @@
 package dev.sluice.gateway.cluster.kubernetes;
 
+import dev.sluice.contract.Namespaces;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.probe.Sighting;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Instant;
 import java.util.HashMap;
@@ -14,44 +12,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Informers on Sluice's pods, their PodSets and all nodes. An event only says which pod to read again. */
+/** Watches Sluice's pods, their PodSets and all nodes. An event only says which pod to read again. */
 final class ClusterWatch implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ClusterWatch.class);
 
-    private final SharedIndexInformer<Pod> pods;
-    private final SharedIndexInformer<Node> nodes;
-    private final SharedIndexInformer<PodSet> podSets;
+    private final Watched<Pod> pods;
+    private final Watched<Node> nodes;
+    private final Watched<PodSet> podSets;
     private final PodBoard board;
+    private final SilentNodes silentNodes = new SilentNodes();
     private final Map<String, Sighting> lastRead = new HashMap<>();
     private volatile boolean open;
 
-    ClusterWatch(KubernetesClient client, PodBoard board) {
+    ClusterWatch(ClusterApi api, Namespaces namespaces, PodBoard board) {
         this.board = board;
-        pods = client.pods().inAnyNamespace().withLabel(Marks.MANAGED).runnableInformer(0);
-        nodes = client.nodes().runnableInformer(0);
-        podSets = client.resources(PodSet.class).inAnyNamespace().runnableInformer(0);
+        pods = new Watched<>(api, namespaces, Pod.class, Marks.MANAGED);
+        nodes = Watched.clusterWide(api, Node.class);
+        podSets = new Watched<>(api, namespaces, PodSet.class, null);
     }
 
     void start() {
-        pods.addEventHandler(onChange((old, pod) -> read(Cache.metaNamespaceKeyFunc(pod))));
-        nodes.addEventHandler(onChange((old, node) -> {
-            if (isLost(old) != isLost(node) || isLost(node)) {
-                readAll(pods().stream()
-                        .filter(pod -> node.getMetadata()
-                                .getName()
-                                .equals(pod.getSpec().getNodeName())));
-            }
-        }));
         var unused = CompletableFuture.allOf(
-                        informers().map(ClusterWatch::startForGood).toArray(CompletableFuture<?>[]::new))
+                        pods.start(this::read), nodes.start(this::read), podSets.start(podSet -> {}))
                 .thenRun(() -> {
-                    readAll(pods().stream());
+                    nodes.list().forEach(this::read);
+                    readAll(pod -> true);
                     open = true;
                     board.open();
                     log.info("In step with the cluster, which has {} of Sluice's pods", pods().size());
@@ -64,41 +53,55 @@ final class ClusterWatch implements AutoCloseable {
     }
 
     Optional<String> trouble() {
-        return informers()
-                .filter(informer -> !open || !informer.isWatching())
-                .findFirst()
-                .map(informer -> "not in step with the cluster; the gateway's log has the cause");
+        return pods.trouble()
+                .or(nodes::trouble)
+                .or(podSets::trouble)
+                .or(() -> open ? Optional.empty() : Optional.of("still reading the cluster's pods"));
     }
 
     Optional<Pod> pod(String namespace, String name) {
-        return Optional.ofNullable(pods.getStore().getByKey(namespace + "/" + name));
+        return pods.get(namespace, name);
     }
 
     List<Pod> pods() {
-        return pods.getStore().list();
+        return pods.list();
     }
 
     List<PodSet> podSets() {
-        return podSets.getStore().list();
+        return podSets.list();
     }
 
     boolean isOnLostNode(Pod pod) {
-        String node = pod.getSpec().getNodeName();
-        return node != null && isLost(nodes.getStore().getByKey(node));
+        return silentNodes.isLost(pod.getSpec().getNodeName(), Instant.now());
     }
 
-    void readAll(Stream<Pod> some) {
-        some.map(Cache::metaNamespaceKeyFunc).forEach(this::read);
+    /** A deletion and a node's silence change with time alone, so no event tells of that. */
+    void catchUpWithTime() {
+        readAll(pod -> pod.isMarkedForDeletion() || isOnLostNode(pod));
     }
 
     @Override
     public void close() {
-        informers().forEach(SharedIndexInformer::stop);
+        List.of(pods, nodes, podSets).forEach(Watched::close);
     }
 
-    private synchronized void read(String key) {
+    private void readAll(Predicate<Pod> which) {
+        pods().stream().filter(which).forEach(this::read);
+    }
+
+    private synchronized void read(Node changed) {
+        String name = changed.getMetadata().getName();
+        if (silentNodes.saw(name, nodes.get("", name).orElse(null), Instant.now())) {
+            readAll(pod -> name.equals(pod.getSpec().getNodeName()));
+        }
+    }
+
+    private synchronized void read(Pod changed) {
+        String key = Cache.metaNamespaceKeyFunc(changed);
         Sighting before = lastRead.remove(key);
-        Optional<Sighting> now = Optional.ofNullable(pods.getStore().getByKey(key))
+        Optional<Sighting> now = pod(
+                        changed.getMetadata().getNamespace(),
+                        changed.getMetadata().getName())
                 .flatMap(pod -> {
                     boolean same = before != null
                             && before.pod().uid().equals(pod.getMetadata().getUid());
@@ -106,50 +109,5 @@ final class ClusterWatch implements AutoCloseable {
                 });
         now.ifPresent(seen -> lastRead.put(key, seen));
         now.ifPresentOrElse(board::report, () -> board.remove(key));
-    }
-
-    /**
-     * Its kubelet has gone silent. A node that is merely not in the informer may be new, and Kubernetes itself fails the
-     * pods of one that was deleted.
-     */
-    private static boolean isLost(@Nullable Node node) {
-        return node != null
-                && node.getStatus() != null
-                && node.getStatus().getConditions().stream()
-                        .anyMatch(condition ->
-                                "Ready".equals(condition.getType()) && "Unknown".equals(condition.getStatus()));
-    }
-
-    private Stream<SharedIndexInformer<?>> informers() {
-        return Stream.of(pods, nodes, podSets);
-    }
-
-    /** Left to itself, an informer gives up if its first list fails. */
-    private static CompletableFuture<Void> startForGood(SharedIndexInformer<?> informer) {
-        return informer.exceptionHandler((started, error) -> {
-                    log.warn("Can't watch {}s: {}", informer.getApiTypeClass().getSimpleName(), error.toString());
-                    return true;
-                })
-                .start()
-                .toCompletableFuture();
-    }
-
-    private static <T> ResourceEventHandler<T> onChange(BiConsumer<T, T> oldAndNew) {
-        return new ResourceEventHandler<>() {
-            @Override
-            public void onAdd(T added) {
-                oldAndNew.accept(added, added);
-            }
-
-            @Override
-            public void onUpdate(T old, T updated) {
-                oldAndNew.accept(old, updated);
-            }
-
-            @Override
-            public void onDelete(T deleted, boolean finalStateUnknown) {
-                oldAndNew.accept(deleted, deleted);
-            }
-        };
     }
 }

@@ -1,22 +1,47 @@
 package dev.sluice.gateway.cluster.kubernetes;
 
+import dev.sluice.contract.Namespaces;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import java.util.List;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
-/** Spring Cloud Kubernetes supplies the client, from the pod's service account or from KUBECONFIG. */
+/** Spring Cloud Kubernetes supplies the client's settings, from the pod's service account or from KUBECONFIG. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "sluice.runtime", havingValue = "kubernetes")
-@EnableConfigurationProperties(DrainHook.Settings.class)
+@EnableConfigurationProperties(KubernetesSettings.class)
 class KubernetesConfiguration {
+    @Bean
+    Namespaces namespaces(Environment environment) {
+        return new Namespaces(
+                Binder.get(environment)
+                        .bind("sluice.namespaces", Bindable.listOf(String.class))
+                        .orElseGet(List::of),
+                environment.getProperty("sluice.own-namespace", ""));
+    }
+
+    /** Not Spring's client, which is closed as soon as the gateway is told to stop. The runtime closes this one. */
+    @Bean(destroyMethod = "")
+    ClusterApi clusterApi(Config config, CircuitBreakerRegistry breakers) {
+        return new ClusterApi(
+                new KubernetesClientBuilder().withConfig(config).build(), breakers.circuitBreaker("kubernetes"));
+    }
+
     @Bean(initMethod = "start")
-    PodRuntime kubernetesRuntime(
-            KubernetesClient client, CircuitBreakerRegistry breakers, PodBoard board, DrainHook.Settings hook) {
-        return new KubernetesRuntime(new ClusterApi(client, breakers.circuitBreaker("kubernetes")), board, hook);
+    PodRuntime kubernetesRuntime(ClusterApi api, Namespaces namespaces, PodBoard board, KubernetesSettings settings) {
+        var runtime = new KubernetesRuntime(api, namespaces, board, settings.drainHook());
+        // These run once all else has stopped, so that another replica can lead meanwhile.
+        SpringApplication.getShutdownHandlers().add(runtime::awaitHeldHooks);
+        return runtime;
     }
 }

@@ -2,7 +2,9 @@ package dev.sluice.gateway.cluster.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.contract.Namespaces;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.gateway.cluster.NoSuchContainer;
@@ -16,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** Runs pods on Kubernetes. All that it knows is in the cluster, so it can be restarted at any moment. */
@@ -30,28 +34,38 @@ final class KubernetesRuntime implements PodRuntime {
     private static final Logger log = LoggerFactory.getLogger(KubernetesRuntime.class);
 
     private final ClusterApi api;
+    private final Namespaces namespaces;
     private final ClusterWatch watch;
     private final PodSets podSets;
     private final PodStarter starter;
-    private final DrainHook.Settings hook;
-    private final Disposable.Composite running = Disposables.composite();
+    private final KubernetesSettings.Hook hookSettings;
+    private final HookAddress hookAddress;
+    private final DrainHook hook;
+    private final Disposable.Composite chores = Disposables.composite();
+    private @Nullable HookServer hookServer;
+    private volatile CompletableFuture<?> closing = CompletableFuture.allOf();
 
-    KubernetesRuntime(ClusterApi api, PodBoard board, DrainHook.Settings hook) {
+    KubernetesRuntime(ClusterApi api, Namespaces namespaces, PodBoard board, KubernetesSettings.Hook hookSettings) {
         this.api = api;
-        this.hook = hook;
-        watch = new ClusterWatch(api.client, board);
+        this.namespaces = namespaces;
+        this.hookSettings = hookSettings;
+        watch = new ClusterWatch(api, namespaces, board);
         podSets = new PodSets(api, watch);
-        starter = new PodStarter(api, watch, podSets, hook.preStop());
+        hookAddress = new HookAddress(api, hookSettings, namespaces.own());
+        hook = new DrainHook(api, watch, namespaces);
+        starter = new PodStarter(api, watch, podSets, hookAddress::preStop);
     }
 
     @Override
     public void start() {
-        if (hook.preStop() instanceof PreStop.Hook) {
-            running.add(new DrainHook(api, watch).listen(hook));
+        if (hookSettings.isSet()) {
+            hookServer = new HookServer(hookSettings, hook::drained);
         }
         watch.start();
-        everySecond("podsets", podSets::reconcile);
-        everySecond("deletions", this::followDeletions);
+        every(1, "time", now -> watch.catchUpWithTime());
+        every(30, "hook-address", now -> hookAddress.refresh());
+        every(1, "podsets", podSets::reconcile);
+        every(1, "deletions", this::removeOverduePods);
     }
 
     @Override
@@ -61,12 +75,19 @@ final class KubernetesRuntime implements PodRuntime {
 
     @Override
     public PodSetOrder.Receipt order(PodSetOrder order) {
+        Optional<String> objection = namespaces.objection(order.revision().namespace());
+        if (objection.isPresent()) {
+            return new PodSetOrder.Receipt(List.of(), new Fault(Fault.Kind.REFUSED, "FailedCreate", objection.get()));
+        }
         podSets.note(order);
         return starter.start(order);
     }
 
     @Override
     public void stop(String namespace, String name, String uid) {
+        if (!namespaces.allows(namespace)) {
+            return;
+        }
         Duration grace = watch.pod(namespace, name)
                 .map(pod -> watch.isOnLostNode(pod) ? Duration.ZERO : Deletion.graceOfDrained(pod))
                 .orElse(STOP_GRACE);
@@ -80,6 +101,7 @@ final class KubernetesRuntime implements PodRuntime {
         }
         String[] name = placement.name().split("/");
         return name.length == 2
+                && (namespaces.own().isEmpty() || namespaces.own().equals(name[0]))
                 && api.pod(name[0], name[1])
                         .map(pod -> watch.isOnLostNode(pod) || ActivatorPods.hasEnded(pod, placement.startedAt()))
                         .orElse(true);
@@ -101,10 +123,22 @@ final class KubernetesRuntime implements PodRuntime {
                 });
     }
 
+    /** Returns at once. Pods are watched on for as long as a drain hook is held. */
     @Override
     public void close() {
-        running.dispose();
-        watch.close();
+        chores.dispose();
+        closing = Mono.justOrEmpty(hookServer)
+                .flatMap(HookServer::leave)
+                .doFinally(signal -> {
+                    hook.close();
+                    watch.close();
+                    api.client.close();
+                })
+                .toFuture();
+    }
+
+    void awaitHeldHooks() {
+        closing.join();
     }
 
     private String tail(Pod pod, String container, int lines) {
@@ -127,9 +161,7 @@ final class KubernetesRuntime implements PodRuntime {
         }
     }
 
-    /** A deletion changes with time alone, so no event tells of it. */
-    private void followDeletions(Instant now) {
-        watch.readAll(watch.pods().stream().filter(Pod::isMarkedForDeletion));
+    private void removeOverduePods(Instant now) {
         for (Pod pod : watch.pods()) {
             if (Deletion.of(pod).filter(deletion -> deletion.isOverdue(now)).isPresent()) {
                 var meta = pod.getMetadata();
@@ -142,7 +174,7 @@ final class KubernetesRuntime implements PodRuntime {
         }
     }
 
-    private void everySecond(String name, Consumer<Instant> chore) {
+    private void every(int seconds, String name, Consumer<Instant> chore) {
         var thread = Schedulers.newBoundedElastic(1, 1, name, 60, true);
         Runnable guarded = () -> {
             try {
@@ -153,7 +185,7 @@ final class KubernetesRuntime implements PodRuntime {
                 log.warn("Could not keep up with {}: {}", name, e.toString());
             }
         };
-        thread.schedulePeriodically(guarded, 1, 1, TimeUnit.SECONDS);
-        running.add(thread);
+        thread.schedulePeriodically(guarded, 1, seconds, TimeUnit.SECONDS);
+        chores.add(thread);
     }
 }

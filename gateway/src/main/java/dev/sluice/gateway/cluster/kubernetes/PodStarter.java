@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Creates the pods of an order: with the drain hook where the namespace allows it, and with the sleep where not. */
@@ -21,9 +22,9 @@ final class PodStarter {
     private final ClusterApi api;
     private final ClusterWatch watch;
     private final PodSets podSets;
-    private final PreStop usual;
+    private final Supplier<PreStop> usual;
 
-    PodStarter(ClusterApi api, ClusterWatch watch, PodSets podSets, PreStop usual) {
+    PodStarter(ClusterApi api, ClusterWatch watch, PodSets podSets, Supplier<PreStop> usual) {
         this.api = api;
         this.watch = watch;
         this.podSets = podSets;
@@ -34,6 +35,9 @@ final class PodStarter {
         // Asking again for a pod that exists would be refused by a full quota before it could conflict.
         List<String> started = new ArrayList<>(order.start());
         started.removeIf(name -> watch.pod(order.revision().namespace(), name).isEmpty());
+        if (started.size() == order.start().size()) {
+            return new PodSetOrder.Receipt(started, null);
+        }
         var batch = new Batch(order);
         try {
             for (String name : order.start()) {
@@ -52,7 +56,7 @@ final class PodStarter {
     /** What one order's pods share. */
     private final class Batch {
         private final PodSetOrder order;
-        private PreStop preStop = usual;
+        private PreStop preStop = usual.get();
         private OwnerReference owner = new OwnerReference();
         private Instant ownerSafeUntil = Instant.EPOCH;
 

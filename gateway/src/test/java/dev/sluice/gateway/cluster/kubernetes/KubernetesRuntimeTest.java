@@ -258,10 +258,9 @@ class KubernetesRuntimeTest extends RuntimeContract {
             assertThat(pod.lost()).isFalse();
             assertThat(gateway.hasEnded(asActivator)).isFalse();
 
-            node.subresource("status")
-                    .patch(
-                            PatchContext.of(PatchType.JSON_MERGE),
-                            "{\"status\": {\"conditions\": [{\"type\": \"Ready\", \"status\": \"Unknown\"}]}}");
+            node.subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), """
+                            {"status": {"conditions": [
+                              {"type": "Ready", "status": "Unknown", "lastTransitionTime": "2020-01-01T00:00:00Z"}]}}""");
 
             gateway.awaitPod(app.pod, Pod::lost);
             assertThat(gateway.hasEnded(asActivator)).isTrue();

@@ -127,13 +127,13 @@ class PodReadingTest {
 
     @Test
     void withNoHookHostADeletedPodEndsWithItsSleep() {
-        preStop = new DrainHook.Settings("", 8082, "").preStop();
+        preStop = new HookAddress(null, new KubernetesSettings.Hook("", "", 8082, ""), "").preStop();
         deletedWith(605, 603);
 
         Pod pod = container(RUNNING + ", ready: true");
 
         assertThat(pod.endsAt()).isEqualTo(NOW.plusSeconds(8));
-        assertThat(pod.caveat()).contains("drain-hook.host is not set");
+        assertThat(pod.caveat()).contains("drain-hook.service nor .host is set");
     }
 
     @Test
