@@ -74,6 +74,29 @@ class GrpcTest extends Rig {
     }
 
     @Test
+    void aLongLivedConnectionFollowsTheSplitAndReachesEveryNewPod() throws Exception {
+        var node = activator();
+        var old = pod(server(100));
+        var a = pod(server(100));
+        var b = pod(server(100));
+        var next = Revision.named("echo-2").speaking(RequestRules.Protocol.H2C).on(a, b);
+        route(echo.on(old).alone());
+        var channel = channel(node, "echo");
+        var begunBefore = new Call(channel).say("hello");
+        await().until(() -> !begunBefore.replies.isEmpty());
+
+        route(next.sharing(100, echo));
+        var calls = Stream.generate(() -> new Call(channel).say("hello")).limit(10).toList();
+        await().untilAsserted(() -> assertThat(node.load("echo-2").inFlight()).isEqualTo(Map.of(a.pod(), 5, b.pod(), 5)));
+
+        assertThat(node.load("echo-1").inFlight()).isEqualTo(Map.of(old.pod(), 1));
+        for (Call call : Stream.concat(Stream.of(begunBefore), calls.stream()).toList()) {
+            call.requests.onCompleted();
+            assertThat(call.ended.join()).isNull();
+        }
+    }
+
+    @Test
     void theAppsStatusAndTrailersPassAndOnlyServerFailuresCount() throws Exception {
         var node = activator();
         route(echo.on(pod(server(100))).alone());
