@@ -39,6 +39,16 @@
     <excludedGroups>clients,cluster,long</excludedGroups>
     <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
+    <!-- `mvn package jib:build` pushes REGISTRY/sluice-SERVICE:TAG for each module that turns jib.skip off. -->
+    <jib.skip>true</jib.skip>
+    <image.base>eclipse-temurin:25-jre</image.base>
+    <image.registry>dev.local</image.registry>
+    <image.tag>${project.version}</image.tag>
+    <image.service>${project.artifactId}</image.service>
+    <!-- Half of the container's memory is heap. The rest is for buffers and the JVM itself. -->
+    <image.jvm>-XX:MaxRAMPercentage=50 -XX:InitialRAMPercentage=15 -XX:+UseSerialGC -XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError --enable-native-access=ALL-UNNAMED</image.jvm>
+    <!-- The optimising compiler competes with start-up for the cores, and only the request path repays it. -->
+    <image.compiler>-XX:TieredStopAtLevel=1</image.compiler>
   </properties>
 
   <dependencyManagement>
@@ -148,6 +158,28 @@
               </configuration>
             </execution>
           </executions>
+        </plugin>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <from>
+              <image>${image.base}</image>
+            </from>
+            <to>
+              <image>${image.registry}/sluice-${image.service}:${image.tag}</image>
+            </to>
+            <container>
+              <mainClass>${start-class}</mainClass>
+              <user>65532:65532</user>
+              <!-- Not on the command line, where they would win over an operator's. -->
+              <environment>
+                <JDK_JAVA_OPTIONS>${image.jvm} ${image.compiler}</JDK_JAVA_OPTIONS>
+                <SERVER_ADDRESS>0.0.0.0</SERVER_ADDRESS>
+              </environment>
+            </container>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

@@ -13,6 +13,10 @@
 
   <properties>
     <start-class>dev.sluice.activator.ActivatorApplication</start-class>
+    <jib.skip>false</jib.skip>
+    <image.service>activator</image.service>
+    <!-- Ten times the usual thresholds: more than start-up reaches, and seconds of real load. -->
+    <image.compiler>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000</image.compiler>
   </properties>
 
   <dependencies>

@@ -13,6 +13,8 @@
 
   <properties>
     <start-class>dev.sluice.autoscaler.AutoscalerApplication</start-class>
+    <jib.skip>false</jib.skip>
+    <image.service>autoscaler</image.service>
   </properties>
 
   <dependencies>

@@ -13,6 +13,7 @@
 
   <properties>
     <start-class>dev.sluice.gateway.GatewayApplication</start-class>
+    <jib.skip>false</jib.skip>
   </properties>
 
   <dependencies>

@@ -13,6 +13,8 @@
 
   <properties>
     <start-class>dev.sluice.rollout.RolloutApplication</start-class>
+    <jib.skip>false</jib.skip>
+    <image.service>rollout</image.service>
   </properties>
 
   <dependencies>

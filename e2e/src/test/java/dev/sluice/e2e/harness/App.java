@@ -17,12 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class App implements AutoCloseable {
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    private final Sluice sluice;
+    private final Doors sluice;
     private final String name;
     private final ObjectNode manifest = JSON.createObjectNode();
     private final ObjectNode container;
 
-    App(Sluice sluice, String name) {
+    App(Doors sluice, String name) {
         this.sluice = sluice;
         this.name = name;
         manifest.put("apiVersion", "serving.knative.dev/v1").put("kind", "Service");
@@ -128,13 +128,12 @@ public final class App implements AutoCloseable {
     }
 
     public String host() {
-        return name + "." + sluice.platform().namespace() + ".localhost";
+        return name + "." + sluice.platform().namespace() + "." + sluice.domain();
     }
 
     /** A request for this service, through the activator of that index. */
     public HttpRequest.Builder request(int activator, String path) {
-        return Answer.request(sluice.activators().get(activator).ports().get("requests"), path)
-                .header("Host", host());
+        return sluice.enter(activator, path).header("Host", host());
     }
 
     public Answer get(String path) {
@@ -148,7 +147,7 @@ public final class App implements AutoCloseable {
     /** The bodies of so many requests, sent through all activators. */
     public List<String> sample(int count) {
         return IntStream.range(0, count)
-                .mapToObj(i -> Answer.to(request(i % sluice.activators().size(), "/")))
+                .mapToObj(i -> Answer.to(request(i % sluice.entrances(), "/")))
                 .map(answer -> answer.ok().text())
                 .toList();
     }

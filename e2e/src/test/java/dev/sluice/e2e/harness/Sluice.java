@@ -8,8 +8,8 @@ import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A running Sluice, as its users reach it. Ports outlast restarts, so they are read once. */
-public final class Sluice implements AutoCloseable {
+/** A Sluice that {@code sluice up} runs. Ports outlast restarts, so they are read once. */
+public final class Sluice implements Doors, AutoCloseable {
     private final Launcher launcher;
     private final Platform platform;
     private final List<Launcher.Child> activators;
@@ -33,11 +33,22 @@ public final class Sluice implements AutoCloseable {
         return new Sluice(new Launcher(Launcher.newDirectory(platform.namespace()), arguments), platform);
     }
 
-    /** A service of this name that runs the test app, once it is deployed. */
-    public App app(String name) {
-        return new App(this, name);
+    @Override
+    public String domain() {
+        return "localhost";
     }
 
+    @Override
+    public int entrances() {
+        return activators.size();
+    }
+
+    @Override
+    public HttpRequest.Builder enter(int entrance, String path) {
+        return Answer.request(activators.get(entrance).ports().get("requests"), path);
+    }
+
+    @Override
     public HttpRequest.Builder admin(String path) {
         return Answer.request(adminPort, path).header("Authorization", "Bearer " + token);
     }
@@ -50,6 +61,7 @@ public final class Sluice implements AutoCloseable {
         return launcher;
     }
 
+    @Override
     public Platform platform() {
         return platform;
     }
