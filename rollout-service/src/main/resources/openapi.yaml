@@ -579,7 +579,7 @@ components:
           enum: [Created, Updated, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
                  ScaleOverrideLifted, RolloutStarted, RolloutStepPassed, RolloutPaused, RolloutResumed, RolloutHalted,
                  RolloutPromoted, RolloutSucceeded, RolloutRollingBack, RolloutRolledBack, RolloutSuperseded,
-                 RolloutRetried, RolloutUndone]
+                 RolloutRetried, RolloutUndone, NameUnavailable]
         revision: {type: string}
         message: {type: string}
         actor: {type: string}

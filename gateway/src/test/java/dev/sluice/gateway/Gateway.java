@@ -40,6 +40,7 @@ public final class Gateway implements AutoCloseable {
     private final FeedFollower<Pod> follower;
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final List<Pod> history = new CopyOnWriteArrayList<>();
+    private final List<String> gone = new CopyOnWriteArrayList<>();
     private Process jvm;
 
     private Gateway(int port, Runnable shutdown) {
@@ -51,6 +52,7 @@ public final class Gateway implements AutoCloseable {
             history.addAll(update.changed().values());
             pods.putAll(update.changed());
             pods.keySet().removeAll(update.deleted());
+            gone.addAll(update.deleted());
         });
     }
 
@@ -67,6 +69,17 @@ public final class Gateway implements AutoCloseable {
 
     /** In a JVM of its own, which can be killed. Its token comes from the environment, as in production. */
     public static Gateway fork(Path log, String... settings) throws IOException {
+        Gateway gateway = spawn(log, Map.of(), settings);
+        try {
+            return gateway.inStep();
+        } catch (RuntimeException e) {
+            gateway.close();
+            throw e;
+        }
+    }
+
+    /** The same with more in its environment, and without waiting for the feed. */
+    public static Gateway spawn(Path log, Map<String, String> environment, String... settings) throws IOException {
         int port = freePort();
         List<String> command = new ArrayList<>(List.of(
                 java(),
@@ -79,18 +92,14 @@ public final class Gateway implements AutoCloseable {
         command.removeIf(argument -> argument.contains(SERVICE_TOKEN));
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("SLUICE_TOKEN_SERVICE", SERVICE_TOKEN);
+        builder.environment().putAll(environment);
         Process jvm = builder.start();
-        try {
-            var gateway = new Gateway(port, () -> {
-                jvm.destroy();
-                jvm.onExit().join();
-            });
-            gateway.jvm = jvm;
-            return gateway.inStep();
-        } catch (RuntimeException e) {
+        var gateway = new Gateway(port, () -> {
             jvm.destroy();
-            throw e;
-        }
+            jvm.onExit().join();
+        });
+        gateway.jvm = jvm;
+        return gateway;
     }
 
     public static String java() {
@@ -109,6 +118,16 @@ public final class Gateway implements AutoCloseable {
 
     public boolean isInStep() {
         return follower.isInStep();
+    }
+
+    /** Sends SIGTERM, and doesn't wait. */
+    public Process signal() {
+        jvm.destroy();
+        return jvm;
+    }
+
+    public boolean wasEverGone(Pod pod) {
+        return gone.contains(pod.key());
     }
 
     public void kill() {

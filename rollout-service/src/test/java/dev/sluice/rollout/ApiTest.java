@@ -198,7 +198,7 @@ class ApiTest {
                         .forEach(path -> route.getMethodsCondition()
                                 .getMethods()
                                 .forEach(method -> routes.add(method + " " + path))));
-        routes.remove("GET " + ServicePlan.FEED);
+        routes.removeIf(route -> route.contains(" /internal/"));
         List<String> documented = document.get("paths")
                 .propertyStream()
                 .flatMap(path -> path.getValue().propertyNames().stream()

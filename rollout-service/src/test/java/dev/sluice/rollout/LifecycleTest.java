@@ -5,9 +5,12 @@ import static dev.sluice.rollout.Rig.manifest;
 import static dev.sluice.rollout.Rig.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.plan.MissingName;
 import dev.sluice.contract.plan.Split;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
 
 class LifecycleTest {
     final Rig rig = Rig.shared();
@@ -55,5 +58,22 @@ class LifecycleTest {
         assertThat(rig.send("DELETE", SERVICES + "/shop", "").status()).isEqualTo(200);
         soon(() -> assertThat(rig.tombstones).contains("default/shop"));
         assertThat(rig.service("shop").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aNameThatTheGatewayFindsTakenIsOneWarningAmongTheEvents() {
+        rig.put("taken", manifest("taken", "1", ""));
+        String body = JsonMapper.shared()
+                .writeValueAsString(new MissingName(new ServiceId("default", "taken"), "It is taken."));
+
+        for (int repeat = 0; repeat < 2; repeat++) {
+            var answer = rig.send("POST", MissingName.PATH, body, "Content-Type", "application/json");
+            assertThat(answer.status()).as(answer.text()).isEqualTo(200);
+        }
+
+        var events = rig.service("taken/events");
+        assertThat(events.each("/items", "/reason")).containsExactly("Created", "NameUnavailable");
+        assertThat(events.at("/items/1/type")).isEqualTo("Warning");
+        assertThat(events.at("/items/1/message")).isEqualTo("It is taken.");
     }
 }

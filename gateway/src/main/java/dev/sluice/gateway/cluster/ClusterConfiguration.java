@@ -32,8 +32,8 @@ class ClusterConfiguration {
     }
 
     @Bean
-    PodBoard podBoard(Prober prober, MeterRegistry meters) {
-        var board = new PodBoard(prober, meters);
+    PodBoard podBoard(Prober prober, Leadership leadership, MeterRegistry meters) {
+        var board = new PodBoard(prober, leadership, meters);
         Gauge.builder("sluice.gateway.pods", board, PodBoard::size).register(meters);
         return board;
     }

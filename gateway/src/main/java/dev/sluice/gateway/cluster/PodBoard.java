@@ -2,6 +2,7 @@ package dev.sluice.gateway.cluster;
 
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.feed.Feed;
+import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.cluster.probe.EagerProbing;
 import dev.sluice.gateway.cluster.probe.Outcome;
@@ -30,18 +31,21 @@ public final class PodBoard implements AutoCloseable {
     private final Map<String, Entry> entries = new HashMap<>();
     private final Map<RevisionId, Instant> awaited = new HashMap<>();
     private final Prober prober;
+    private final Leadership leadership;
     private final MeterRegistry meters;
     private final Disposable tidying;
+    private boolean mayProbe;
 
-    PodBoard(Prober prober, MeterRegistry meters) {
+    PodBoard(Prober prober, Leadership leadership, MeterRegistry meters) {
         this.prober = prober;
+        this.leadership = leadership;
         this.meters = meters;
         this.tidying = Flux.interval(AWAITED_WITHOUT_PODS).subscribe(tick -> forgetRevisionsWithoutPods());
     }
 
-    /** Says that every pod has been reported, so that followers may take the board for a snapshot. */
+    /** Says that every pod has been reported, so that followers may take the board for a snapshot. A standby keeps the board up to date, but neither publishes nor probes. */
     public void open() {
-        feed.open();
+        leadership.whenElected(this::lead);
     }
 
     public synchronized void report(Sighting seen) {
@@ -77,8 +81,15 @@ public final class PodBoard implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        mayProbe = false;
         tidying.dispose();
         entries.values().forEach(Entry::stop);
+    }
+
+    private synchronized void lead() {
+        mayProbe = !tidying.isDisposed();
+        entries.values().forEach(Entry::act);
+        feed.open(leadership.epoch());
     }
 
     private synchronized void forgetRevisionsWithoutPods() {
@@ -116,7 +127,7 @@ public final class PodBoard implements AutoCloseable {
                 EagerProbing.Step step = probing.next(awaited.containsKey(revision()), now);
                 if (step instanceof EagerProbing.Wait wait) {
                     timer.update(Mono.delay(Duration.between(now, wait.until())).subscribe(tick -> act()));
-                } else if (step instanceof EagerProbing.Send send && !probeUnderWay) {
+                } else if (step instanceof EagerProbing.Send send && mayProbe && !probeUnderWay) {
                     probeUnderWay = true;
                     prober.probe(send.ip(), send.probe()).subscribe(outcome -> learn(send, outcome));
                 } else if (step instanceof EagerProbing.Leave leave) {

@@ -136,6 +136,13 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
         return steered(service, steering(service).undo(revision, service.revisions()));
     }
 
+    /** Once, however often gateways start and find the same. */
+    public Service noteMissingName(Service service, String message) {
+        return service.events().stream().anyMatch(event -> event.message().equals(message))
+                ? service
+                : service.noting(Reason.NAME_UNAVAILABLE, null, message, null, now);
+    }
+
     private Steering steering(Service service) {
         return new Steering(service.definition(), service.status().rollouts(), actor, now);
     }

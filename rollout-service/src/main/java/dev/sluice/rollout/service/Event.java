@@ -37,10 +37,14 @@ public record Event(
         ROLLOUT_ROLLED_BACK,
         ROLLOUT_SUPERSEDED,
         ROLLOUT_RETRIED,
-        ROLLOUT_UNDONE;
+        ROLLOUT_UNDONE,
+        NAME_UNAVAILABLE;
 
         public boolean isWarning() {
-            return this == REVISION_FAILED || this == ROLLOUT_HALTED || this == ROLLOUT_ROLLING_BACK;
+            return this == REVISION_FAILED
+                    || this == ROLLOUT_HALTED
+                    || this == ROLLOUT_ROLLING_BACK
+                    || this == NAME_UNAVAILABLE;
         }
     }
 }

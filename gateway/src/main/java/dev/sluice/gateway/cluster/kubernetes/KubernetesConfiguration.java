@@ -1,13 +1,19 @@
 package dev.sluice.gateway.cluster.kubernetes;
 
 import dev.sluice.contract.Namespaces;
+import dev.sluice.contract.leader.Leadership;
+import dev.sluice.contract.link.Neighbours;
+import dev.sluice.contract.link.Role;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -38,10 +44,29 @@ class KubernetesConfiguration {
     }
 
     @Bean(initMethod = "start")
-    PodRuntime kubernetesRuntime(ClusterApi api, Namespaces namespaces, PodBoard board, KubernetesSettings settings) {
-        var runtime = new KubernetesRuntime(api, namespaces, board, settings.drainHook());
+    PodRuntime kubernetesRuntime(
+            ClusterApi api, Namespaces namespaces, PodBoard board, Leadership leadership, KubernetesSettings settings) {
+        var runtime = new KubernetesRuntime(api, namespaces, board, leadership, settings.drainHook());
         // These run once all else has stopped, so that another replica can lead meanwhile.
         SpringApplication.getShutdownHandlers().add(runtime::awaitHeldHooks);
         return runtime;
+    }
+
+    @Bean
+    @ConditionalOnExpression("'${sluice.kubernetes.internal-host:}' != ''")
+    Aliases aliases(
+            ClusterApi api,
+            Namespaces namespaces,
+            Leadership leadership,
+            Neighbours neighbours,
+            KubernetesSettings settings,
+            MeterRegistry meters) {
+        var aliases = new Aliases(
+                api, namespaces, leadership, neighbours.reach("rollout", Role.SERVICE), settings.internalHost());
+        Gauge.builder("sluice.gateway.names.missing", aliases::missing)
+                .description("Names of services and tags that are not in the cluster's DNS")
+                .register(meters);
+        leadership.whenElected(aliases::start);
+        return aliases;
     }
 }

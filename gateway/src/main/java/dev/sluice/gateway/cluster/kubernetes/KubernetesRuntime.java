@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.contract.Namespaces;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.PodSetOrder;
@@ -35,6 +36,7 @@ final class KubernetesRuntime implements PodRuntime {
 
     private final ClusterApi api;
     private final Namespaces namespaces;
+    private final Leadership leadership;
     private final ClusterWatch watch;
     private final PodSets podSets;
     private final PodStarter starter;
@@ -45,9 +47,15 @@ final class KubernetesRuntime implements PodRuntime {
     private @Nullable HookServer hookServer;
     private volatile CompletableFuture<?> closing = CompletableFuture.allOf();
 
-    KubernetesRuntime(ClusterApi api, Namespaces namespaces, PodBoard board, KubernetesSettings.Hook hookSettings) {
+    KubernetesRuntime(
+            ClusterApi api,
+            Namespaces namespaces,
+            PodBoard board,
+            Leadership leadership,
+            KubernetesSettings.Hook hookSettings) {
         this.api = api;
         this.namespaces = namespaces;
+        this.leadership = leadership;
         this.hookSettings = hookSettings;
         watch = new ClusterWatch(api, namespaces, board);
         podSets = new PodSets(api, watch);
@@ -64,8 +72,8 @@ final class KubernetesRuntime implements PodRuntime {
         watch.start();
         every(1, "time", now -> watch.catchUpWithTime());
         every(30, "hook-address", now -> hookAddress.refresh());
-        every(1, "podsets", podSets::reconcile);
-        every(1, "deletions", this::removeOverduePods);
+        every(1, "podsets", asLeader(podSets::reconcile));
+        every(1, "deletions", asLeader(this::removeOverduePods));
     }
 
     @Override
@@ -172,6 +180,14 @@ final class KubernetesRuntime implements PodRuntime {
                 api.deletePod(meta.getNamespace(), meta.getName(), meta.getUid(), Duration.ZERO);
             }
         }
+    }
+
+    private Consumer<Instant> asLeader(Consumer<Instant> writes) {
+        return now -> {
+            if (leadership.leads()) {
+                writes.accept(now);
+            }
+        };
     }
 
     private void every(int seconds, String name, Consumer<Instant> chore) {

@@ -22,6 +22,9 @@ final class Marks {
     /** The containers whose readiness probe was given no period. */
     static final String AS_SOON_AS_POSSIBLE = "sluice.dev/ready-as-soon-as-possible";
 
+    /** On a Service: {@link Alias#since}, in milliseconds. */
+    static final String SINCE = "sluice.dev/since";
+
     private Marks() {}
 
     static Map<String, String> labels(RevisionId revision) {

@@ -2,6 +2,7 @@ package dev.sluice.gateway.cluster.kubernetes;
 
 import static dev.sluice.gateway.Gateway.call;
 import static dev.sluice.gateway.Gateway.patiently;
+import static dev.sluice.gateway.cluster.kubernetes.TestCluster.appIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
@@ -11,53 +12,36 @@ import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.cluster.App;
 import dev.sluice.gateway.cluster.RuntimeContract;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.dsl.PodResource;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
-import java.net.DatagramSocket;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/**
- * Against the cluster of KUBECONFIG, which needs the PodSet CRD and the image {@code sluice.test.image}. This machine
- * must reach pods, and kubelets must reach it at {@code sluice.test.hook-host}.
- */
 @Tag("cluster")
 class KubernetesRuntimeTest extends RuntimeContract {
-    static final String IMAGE = System.getProperty("sluice.test.image", "dev.local/test-app:1");
-    static final List<String> namespaces = new ArrayList<>();
-
-    static KubernetesClient cluster;
+    static TestCluster cluster;
     static Gateway gateway;
     static String namespace;
 
     @BeforeAll
     static void startGateway() throws Exception {
-        cluster = new KubernetesClientBuilder().build();
-        namespace = newNamespace("privileged");
-        String host = System.getProperty("sluice.test.hook-host", addressTowardsTheCluster());
+        cluster = new TestCluster();
+        namespace = cluster.newNamespace("privileged");
         gateway = Gateway.start(
                 "sluice.runtime=kubernetes",
-                "sluice.kubernetes.drain-hook.host=" + host,
+                "sluice.kubernetes.drain-hook.host=" + cluster.thisMachine(),
                 "sluice.kubernetes.drain-hook.port=" + Gateway.freePort());
     }
 
     @AfterAll
     static void stopGateway() {
-        namespaces.forEach(name -> cluster.namespaces().withName(name).delete());
         gateway.close();
         cluster.close();
     }
@@ -77,9 +61,9 @@ class KubernetesRuntimeTest extends RuntimeContract {
         App app = app().script(IDLE);
         Pod pod = start(app);
         Resource<PodSet> podSet =
-                cluster.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
+                cluster.client.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
 
-        var meta = inCluster(pod).get().getMetadata();
+        var meta = cluster.pod(pod).get().getMetadata();
         assertThat(meta.getOwnerReferences()).singleElement().satisfies(owner -> {
             assertThat(owner.getUid()).isEqualTo(podSet.get().getMetadata().getUid());
             assertThat(owner.getController()).isTrue();
@@ -101,7 +85,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
         gateway.stop(pod);
         patiently().until(() -> podSet.get() == null);
         start(app);
-        assertThat(inCluster(pod)
+        assertThat(cluster.pod(pod)
                         .get()
                         .getMetadata()
                         .getOwnerReferences()
@@ -114,11 +98,12 @@ class KubernetesRuntimeTest extends RuntimeContract {
     void aDeletionOfThePodSetThatWasDecidedBeforeAnOrderDoesNothing() {
         App app = app().script(IDLE);
         start(app);
-        var podSet = cluster.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
+        var podSet =
+                cluster.client.resources(PodSet.class).inNamespace(namespace).withName(app.revision.name());
         PodSet asReadEarlier = podSet.get();
 
         gateway.order(app.order(2, app.pod + "2"));
-        new ClusterApi(cluster, CircuitBreaker.ofDefaults("late")).deleteUnchanged(asReadEarlier);
+        new ClusterApi(cluster.client, CircuitBreaker.ofDefaults("late")).deleteUnchanged(asReadEarlier);
 
         assertThat(podSet.get().isMarkedForDeletion()).isFalse();
     }
@@ -127,9 +112,9 @@ class KubernetesRuntimeTest extends RuntimeContract {
     void anEvictedPodServesOnBehindTheHookUntilItIsStopped() {
         App app = app();
         Pod pod = startReady(app);
-        patiently().until(() -> inCluster(pod).isReady());
+        patiently().until(() -> cluster.pod(pod).isReady());
 
-        assertThat(inCluster(pod).evict()).isTrue();
+        assertThat(cluster.pod(pod).evict()).isTrue();
 
         Pod evicted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
         assertThat(evicted.endsAt()).isAfter(Instant.now().plus(Duration.ofMinutes(9)));
@@ -147,7 +132,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
                 .with("readinessProbe", ALWAYS_READY);
         Pod pod = startReady(app);
 
-        inCluster(pod).withGracePeriod(9).delete();
+        cluster.pod(pod).withGracePeriod(9).delete();
 
         Pod deleted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
         awaitLog(pod, "", "signalled");
@@ -159,7 +144,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
     void anEvictedPodThatIgnoresSigtermStillGoesOnceItIsStopped() {
         App app = app().script("while true; do echo tick; sleep 1; done # deaf").with("readinessProbe", ALWAYS_READY);
         Pod pod = startReady(app);
-        inCluster(pod).evict();
+        cluster.pod(pod).evict();
         // By then the kubelet is in the hook, with the long grace in hand.
         long ticks = gateway.logs(pod, "").body().lines().count();
         patiently().until(() -> gateway.logs(pod, "").body().lines().count() > ticks + 3);
@@ -171,12 +156,12 @@ class KubernetesRuntimeTest extends RuntimeContract {
 
     @Test
     void whereTheNamespaceRefusesTheHookThePodSleepsAndSaysSo() {
-        App app = appIn(newNamespace("baseline"));
+        App app = appIn(cluster.newNamespace("baseline"));
         Pod pod = startReady(app);
-        patiently().until(() -> inCluster(pod).isReady());
+        patiently().until(() -> cluster.pod(pod).isReady());
         assertThat(pod.caveat()).contains("no drain hook", app.revision.namespace(), "10s");
 
-        inCluster(pod).delete();
+        cluster.pod(pod).delete();
 
         Pod deleted = gateway.awaitPod(app.pod, state -> state.endsAt() != null);
         assertThat(deleted.endsAt()).isBefore(Instant.now().plus(PreStop.Sleep.LENGTH));
@@ -187,10 +172,11 @@ class KubernetesRuntimeTest extends RuntimeContract {
 
     @Test
     void aQuotaRefusesThePodsBeyondItInItsOwnWords() {
-        String small = newNamespace("privileged");
-        create("{apiVersion: v1, kind: ResourceQuota, metadata: {name: small, namespace: %s}, spec: {hard: {pods: 1}}}"
-                .formatted(small));
-        var quota = cluster.resourceQuotas().inNamespace(small).withName("small");
+        String small = cluster.newNamespace("privileged");
+        cluster.create(
+                "{apiVersion: v1, kind: ResourceQuota, metadata: {name: small, namespace: %s}, spec: {hard: {pods: 1}}}"
+                        .formatted(small));
+        var quota = cluster.client.resourceQuotas().inNamespace(small).withName("small");
         patiently()
                 .ignoreExceptions()
                 .until(() -> !quota.get().getStatus().getUsed().isEmpty());
@@ -232,7 +218,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
         Pod pod = start(app);
         patiently()
                 .ignoreExceptions()
-                .until(() -> inCluster(pod)
+                .until(() -> cluster.pod(pod)
                         .get()
                         .getStatus()
                         .getContainerStatuses()
@@ -240,7 +226,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
                         .getReady());
         assertThat(gateway.history(app.pod)).noneMatch(Pod::ready);
 
-        inCluster(pod).patchReadinessGateStatus(Map.of("example.com/registered", true));
+        cluster.pod(pod).patchReadinessGateStatus(Map.of("example.com/registered", true));
 
         gateway.awaitPod(app.pod, Pod::ready);
     }
@@ -249,8 +235,9 @@ class KubernetesRuntimeTest extends RuntimeContract {
     @Test
     void aPodOnALostNodeIsLostAndIsRemovedWithoutItsKubelet() {
         String name = namespace + "-node";
-        create("{apiVersion: v1, kind: Node, metadata: {name: %s}, spec: {unschedulable: true}}".formatted(name));
-        var node = cluster.nodes().withName(name);
+        cluster.create(
+                "{apiVersion: v1, kind: Node, metadata: {name: %s}, spec: {unschedulable: true}}".formatted(name));
+        var node = cluster.client.nodes().withName(name);
         try {
             App app = app().withPod("nodeName", "'" + name + "'");
             Pod pod = start(app);
@@ -265,7 +252,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
             gateway.awaitPod(app.pod, Pod::lost);
             assertThat(gateway.hasEnded(asActivator)).isTrue();
             gateway.stop(pod);
-            assertThat(inCluster(pod).get()).isNull();
+            assertThat(cluster.pod(pod).get()).isNull();
         } finally {
             node.delete();
         }
@@ -285,40 +272,5 @@ class KubernetesRuntimeTest extends RuntimeContract {
         assertThat(gateway.hasEnded(first)).isTrue();
         assertThat(gateway.hasEnded(new Placement(Placement.Kind.POD, namespace + "/gone", Instant.now())))
                 .isTrue();
-    }
-
-    static App appIn(String namespace) {
-        return new App(namespace, IMAGE, List.of());
-    }
-
-    static PodResource inCluster(Pod pod) {
-        return cluster.pods().inNamespace(pod.revision().namespace()).withName(pod.name());
-    }
-
-    static String newNamespace(String podSecurity) {
-        String name = "sluice-test-" + UUID.randomUUID().toString().substring(0, 8);
-        create(
-                "{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {pod-security.kubernetes.io/enforce: %s}}}"
-                        .formatted(name, podSecurity));
-        namespaces.add(name);
-        patiently()
-                .until(() -> cluster.serviceAccounts()
-                                .inNamespace(name)
-                                .withName("default")
-                                .get()
-                        != null);
-        return name;
-    }
-
-    static void create(String yaml) {
-        cluster.resource("---\n" + yaml).create();
-    }
-
-    /** Connecting a datagram socket picks the route and sends nothing. */
-    static String addressTowardsTheCluster() throws Exception {
-        try (var socket = new DatagramSocket()) {
-            socket.connect(InetAddress.getAllByName(cluster.getMasterUrl().getHost())[0], 443);
-            return socket.getLocalAddress().getHostAddress();
-        }
     }
 }
