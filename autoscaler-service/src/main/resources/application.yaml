@@ -15,6 +15,8 @@ spring:
     data-source-properties:
       connectTimeout: 5
       socketTimeout: 60
+      # Rows hold the last words of apps that crashed, which an error must not carry into the log.
+      logServerErrorDetail: false
   sql.init.mode: never
 logging.level:
   org.flywaydb: warn

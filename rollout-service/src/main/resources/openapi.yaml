@@ -5,7 +5,8 @@ info:
   description: >-
     Services in Knative's shape, with their revisions and events. A body is read as YAML or JSON whatever its
     Content-Type, up to 1 MiB. Answers are JSON, or YAML with `Accept: application/yaml`. An unknown query
-    parameter is refused.
+    parameter is refused. A call that the token's role or namespaces don't allow gets a 403. In a viewer's
+    answers, the values that an app is given read `(hidden from viewers)`, and messages lack what it printed.
 servers:
   - url: /
 security:
@@ -21,6 +22,18 @@ paths:
           description: The description of the API.
           content:
             application/yaml: {}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/whoami:
+    get:
+      operationId: whoAmI
+      summary: Say what the token allows
+      responses:
+        "200":
+          description: The token's name, role and namespaces.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Identity"}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/v1/apply:
@@ -45,6 +58,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/ServiceList"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -53,7 +67,7 @@ paths:
   /api/v1/services:
     get:
       operationId: listAllServices
-      summary: List or watch the services of every namespace
+      summary: List or watch the services of every namespace that the token may read
       parameters:
         - $ref: "#/components/parameters/labelSelector"
         - $ref: "#/components/parameters/limit"
@@ -376,11 +390,15 @@ paths:
           content:
             text/plain:
               schema: {type: string}
+        "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer}
+    token:
+      type: http
+      scheme: bearer
+      description: A viewer may make every GET but that of a pod's logs, and a deployer every call, in its namespaces.
 
   parameters:
     namespace: {name: namespace, in: path, required: true, schema: {type: string}}
@@ -448,6 +466,9 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
+    Forbidden:
+      $ref: "#/components/responses/Problem"
+      description: The token is a viewer, or has no access to the namespace.
     Conflict:
       $ref: "#/components/responses/Problem"
       description: The resourceVersion is out of date, or a host or a revision's name is taken.
@@ -462,6 +483,13 @@ components:
       description: The database is away, or too many changes are waiting. Send the request again.
 
   schemas:
+    Identity:
+      type: object
+      required: [name, role, namespaces]
+      properties:
+        name: {type: string}
+        role: {enum: [viewer, deployer]}
+        namespaces: {type: array, items: {type: string}, description: "`*` stands for all."}
     Service:
       type: object
       required: [apiVersion, kind, spec]
@@ -582,7 +610,7 @@ components:
                  RolloutRetried, RolloutUndone, NameUnavailable]
         revision: {type: string}
         message: {type: string}
-        actor: {type: string}
+        actor: {type: string, description: The name of the token that asked for it.}
     Shares:
       description: Percentages by revision.
       type: object
@@ -601,6 +629,7 @@ components:
             type: object
             properties:
               number: {type: integer}
+              actor: {type: string, description: The name of the token whose change or command began it.}
               phase: {enum: [JUDGING, MOVING, ROLLING_BACK, SUCCEEDED, ROLLED_BACK, SUPERSEDED]}
               hold: {enum: [NONE, PAUSED, AWAITING_APPROVAL, HALTED]}
               message: {type: string}

@@ -10,6 +10,8 @@ import dev.sluice.autoscaler.store.DecisionLog;
 import dev.sluice.autoscaler.store.History;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.access.Grant;
+import dev.sluice.contract.load.ActivatorReport;
 import dev.sluice.contract.load.LatencyBuckets;
 import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.load.RevisionLoad;
@@ -19,7 +21,9 @@ import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.Scaling;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.contract.plan.Split;
+import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
+import dev.sluice.contract.route.Route;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -42,11 +46,13 @@ import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The whole service, on real Postgres. What it decides is the simulator's to test; this is about what it keeps. */
 class AutoscalerServiceTest {
+    static final String METRICS_TOKEN = "metrics-token-for-tests";
     static final HttpClient http = HttpClient.newHttpClient();
 
     static EmbeddedPostgres postgres;
@@ -180,6 +186,63 @@ class AutoscalerServiceTest {
         assertThat(rows("history", "old")).isEqualTo(1);
     }
 
+    @Test
+    void anActivatorsTokenOnlyReadsRoutesAndReportsLoadAndAScrapersOnlyReadsMetrics() {
+        assertThat(openTo(PlayedNeighbours.ACTIVATOR_TOKEN))
+                .containsExactlyInAnyOrder("GET " + Route.FEED, "POST " + ActivatorReport.PATH);
+        assertThat(openTo(METRICS_TOKEN)).containsExactly("GET /actuator/prometheus");
+    }
+
+    @Test
+    void neitherAViewerNorARouteIsToldAnAppsEnvironmentOrLastWords() {
+        var crash = new Fault(Fault.Kind.CRASH, "ExitCode3", "Container app exited with code 3: s3cret is wrong");
+        neighbours.breakPods(new RevisionId(new ServiceId("default", "crash"), "crash-00001", "crash-uid"), crash);
+        plan("crash", 1, 1);
+        eventually().until(() -> sentence("crash").contains("ExitCode3"));
+        eventually().until(() -> get("crash/scaling/decisions").toString().contains("ExitCode3"));
+
+        assertThat(send("GET", "crash/pods").body()).contains("s3cret");
+        for (String path : List.of("pods", "scaling", "scaling/decisions")) {
+            assertThat(send("GET", "crash/" + path, Grant.HEADER, "support VIEWER default")
+                            .body())
+                    .contains("ExitCode3")
+                    .doesNotContain("s3cret");
+        }
+        eventually()
+                .untilAsserted(() -> assertThat(String.valueOf(neighbours.routes.get("default/crash")))
+                        .contains("ExitCode3")
+                        .doesNotContain("s3cret", "PASSWORD"));
+        assertThat(send("DELETE", "crash/pods/any", Grant.HEADER, "support VIEWER default")
+                        .statusCode())
+                .isEqualTo(403);
+        assertThat(send("GET", "crash/pods", Grant.HEADER, "ci DEPLOYER other").statusCode())
+                .isEqualTo(403);
+    }
+
+    /** Of all the calls that the service has, those that don't refuse this token. */
+    static List<String> openTo(String token) {
+        List<String> calls = new ArrayList<>(List.of("GET /actuator", "GET /actuator/prometheus"));
+        autoscaler
+                .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .forEach(route -> route.getPatternsCondition()
+                        .getPatterns()
+                        .forEach(path -> route.getMethodsCondition()
+                                .getMethods()
+                                .forEach(method -> calls.add(method + " " + path))));
+        calls.removeIf(call -> {
+            var request = HttpRequest.newBuilder(url.resolve(call.split(" ")[1].replaceAll("[{}]", "")))
+                    .method(call.split(" ")[0], HttpRequest.BodyPublishers.noBody())
+                    .header("Authorization", "Bearer " + token);
+            var response = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofLines())
+                    .join();
+            response.body().close();
+            return response.statusCode() == 401;
+        });
+        return calls;
+    }
+
     static void startAutoscaler() {
         autoscaler = SpringApplication.run(
                 AutoscalerApplication.class,
@@ -188,7 +251,8 @@ class AutoscalerServiceTest {
                 "--sluice.url.rollout=" + neighbours.url(),
                 "--sluice.url.gateway=" + neighbours.url(),
                 "--sluice.token.service=" + PlayedNeighbours.TOKEN,
-                "--sluice.token.activator=" + PlayedNeighbours.TOKEN);
+                "--sluice.token.activator=" + PlayedNeighbours.ACTIVATOR_TOKEN,
+                "--sluice.token.metrics=" + METRICS_TOKEN);
     }
 
     static RevisionId plan(String name, int initialScale, int minScale) {
@@ -211,7 +275,9 @@ class AutoscalerServiceTest {
                 1000,
                 2);
         var requests = new RequestRules(RequestRules.Protocol.HTTP1, 0, ofMinutes(5), Duration.ZERO, Duration.ZERO);
-        var template = new PodTemplate(Map.of(), Map.of(), Map.of(), "user-container", 8080, Map.of());
+        var container = Map.of("env", List.of(Map.of("name", "PASSWORD", "value", "s3cret")));
+        var template = new PodTemplate(
+                Map.of(), Map.of(), Map.of("containers", List.of(container)), "user-container", 8080, Map.of());
         var split = new Split(List.of(name), List.of(), List.of(new Split.Share(id.name(), 100)));
         var revision = new RevisionPlan(id, template, scaling, requests, false, ofMinutes(10));
         neighbours.plans.put(
@@ -239,10 +305,13 @@ class AutoscalerServiceTest {
         return JsonMapper.shared().readTree(send("GET", path).body());
     }
 
-    static HttpResponse<String> send(String method, String path) {
+    static HttpResponse<String> send(String method, String path, String... headers) {
         var request = HttpRequest.newBuilder(url.resolve("/api/v1/namespaces/default/services/" + path))
                 .method(method, HttpRequest.BodyPublishers.noBody())
                 .header("Authorization", "Bearer " + PlayedNeighbours.TOKEN);
+        if (headers.length > 0) {
+            request.headers(headers);
+        }
         return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
     }

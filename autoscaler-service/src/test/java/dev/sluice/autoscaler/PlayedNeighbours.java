@@ -12,6 +12,7 @@ import dev.sluice.contract.load.ActivatorReport;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.contract.pod.Address;
+import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
@@ -36,13 +37,15 @@ import reactor.netty.resources.LoopResources;
 
 /** A rollout service, a gateway whose pods are ready at once, and an activator, all on real sockets. */
 final class PlayedNeighbours implements AutoCloseable {
-    static final String TOKEN = "one-token-for-this-test";
+    static final String TOKEN = "service-token-for-tests";
+    static final String ACTIVATOR_TOKEN = "activator-token-for-tests";
 
     final Feed<ServicePlan> plans = new Feed<>();
     final Map<String, Pod> pods = new ConcurrentHashMap<>();
     final Map<String, Route> routes = new ConcurrentHashMap<>();
     final AtomicReference<List<RevisionLoad>> loads = new AtomicReference<>(List.of());
 
+    private final Map<RevisionId, Fault> faults = new ConcurrentHashMap<>();
     private final Feed<Pod> podFeed = new Feed<>();
     private final AtomicReference<FeedPosition> applied = new AtomicReference<>();
     private final AtomicLong sequence = new AtomicLong();
@@ -78,7 +81,7 @@ final class PlayedNeighbours implements AutoCloseable {
                 .bindNow();
         plans.open();
         podFeed.open();
-        var autoscaler = new Neighbour(autoscalerUrl, TOKEN, CircuitBreaker.ofDefaults("autoscaler"));
+        var autoscaler = new Neighbour(autoscalerUrl, ACTIVATOR_TOKEN, CircuitBreaker.ofDefaults("autoscaler"));
         follower = new FeedFollower<>(autoscaler, Route.FEED, Route.class);
         follower.follow(Runnable::run, update -> {
             routes.putAll(update.changed());
@@ -92,9 +95,16 @@ final class PlayedNeighbours implements AutoCloseable {
         return "http://127.0.0.1:" + server.port();
     }
 
+    /** From now on the pods of this revision fail so. */
+    void breakPods(RevisionId revision, Fault fault) {
+        faults.put(revision, fault);
+    }
+
     private void start(RevisionId revision, String name) {
         var address = new Address("192.0.2.1", 8080);
-        var pod = new Pod(revision, name, name, Instant.now(), address, true, 0, null, false, null, Map.of(), null);
+        Fault fault = faults.get(revision);
+        var pod = new Pod(
+                revision, name, name, Instant.now(), address, fault == null, 0, null, false, fault, Map.of(), null);
         pods.put(name, pod);
         podFeed.put(pod.key(), pod);
     }
@@ -110,7 +120,7 @@ final class PlayedNeighbours implements AutoCloseable {
                 applied.get(),
                 ofMillis(250),
                 loads.get());
-        new Neighbour(autoscalerUrl, TOKEN, CircuitBreaker.ofDefaults("autoscaler"))
+        new Neighbour(autoscalerUrl, ACTIVATOR_TOKEN, CircuitBreaker.ofDefaults("autoscaler"))
                 .post(ActivatorReport.PATH, report, Void.class)
                 .onErrorComplete()
                 .block();

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.contract.plan.ServicePlan;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -189,15 +187,7 @@ class ApiTest {
     void theOpenApiDocumentCoversEveryRoute() {
         JsonNode document = JsonMapper.shared()
                 .valueToTree(new Yaml().load(rig.get("/api/v1/openapi.yaml").text()));
-        List<String> routes = new ArrayList<>();
-        rig.bean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
-                .getHandlerMethods()
-                .keySet()
-                .forEach(route -> route.getPatternsCondition()
-                        .getPatterns()
-                        .forEach(path -> route.getMethodsCondition()
-                                .getMethods()
-                                .forEach(method -> routes.add(method + " " + path))));
+        List<String> routes = rig.routes();
         routes.removeIf(route -> route.contains(" /internal/"));
         List<String> documented = document.get("paths")
                 .propertyStream()

@@ -31,6 +31,7 @@ import org.awaitility.core.ThrowingRunnable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.LoopResources;
@@ -156,6 +157,20 @@ final class Rig {
         return service.getBean(name, type);
     }
 
+    /** Each as {@code GET /api/v1/services}. */
+    List<String> routes() {
+        List<String> routes = new ArrayList<>();
+        bean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .forEach(route -> route.getPatternsCondition()
+                        .getPatterns()
+                        .forEach(path -> route.getMethodsCondition()
+                                .getMethods()
+                                .forEach(method -> routes.add(method + " " + path))));
+        return routes;
+    }
+
     JdbcTemplate database() {
         return new JdbcTemplate(postgres.getDatabase("postgres", "sluice"));
     }
@@ -213,8 +228,8 @@ final class Rig {
         return new Answer(response.statusCode(), response.body(), response.headers());
     }
 
-    Stream<String> lines(String path) {
-        return http.sendAsync(request("GET", path, ""), HttpResponse.BodyHandlers.ofLines())
+    Stream<String> lines(String path, String... headers) {
+        return http.sendAsync(request("GET", path, "", headers), HttpResponse.BodyHandlers.ofLines())
                 .join()
                 .body();
     }

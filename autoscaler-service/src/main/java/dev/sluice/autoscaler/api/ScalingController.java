@@ -1,5 +1,7 @@
 package dev.sluice.autoscaler.api;
 
+import dev.sluice.contract.access.Quotes;
+
 import dev.sluice.autoscaler.activators.Activators;
 import dev.sluice.autoscaler.fleet.Fleet;
 import dev.sluice.autoscaler.fleet.Revision;
@@ -11,6 +13,7 @@ import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.autoscaler.store.DecisionLog;
 import dev.sluice.autoscaler.store.History;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.access.Grant;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
 import java.time.Clock;
@@ -23,10 +26,12 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -68,13 +73,15 @@ final class ScalingController {
     }
 
     @GetMapping("/pods")
-    Mono<Items<PodView>> pods(@PathVariable String namespace, @PathVariable String name) {
+    Mono<Items<PodView>> pods(
+            @PathVariable String namespace, @PathVariable String name, @RequestHeader HttpHeaders headers) {
+        Grant caller = Grant.of(headers);
         return loop.ask((fleet, now) -> {
             List<PodView> pods = new ArrayList<>();
             for (Revision revision : revisions(fleet, new ServiceId(namespace, name))) {
                 for (Member member : revision.pods()) {
                     if (member.pod() != null) {
-                        pods.add(view(member.pod(), member.state(), fleet.activators()));
+                        pods.add(view(member.pod(), member.state(), fleet.activators(), caller));
                     }
                 }
             }
@@ -156,7 +163,8 @@ final class ScalingController {
         return revisions;
     }
 
-    private static PodView view(Pod pod, PodState state, Activators activators) {
+    private static PodView view(Pod pod, PodState state, Activators activators, Grant caller) {
+        Fault fault = pod.fault();
         return new PodView(
                 pod.name(),
                 pod.revision().name(),
@@ -165,6 +173,6 @@ final class ScalingController {
                 activators.inFlight(pod.revision(), pod.name()),
                 pod.restarts(),
                 pod.createdAt(),
-                pod.fault());
+                fault == null || caller.seesSecrets() ? fault : Quotes.withheld(fault));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.autoscaler.fleet;
 
+import dev.sluice.contract.access.Quotes;
+
 import dev.sluice.autoscaler.activators.Activator;
 import dev.sluice.autoscaler.activators.Activators;
 import dev.sluice.autoscaler.demand.PodModel;
@@ -263,13 +265,15 @@ public final class Revision {
                 : null;
         int softLimit = scaler.softLimit(
                 plan, roster.members().isEmpty() ? 1 : activators.all().size());
+        Fault fault = roster.trouble().fault();
         return new Backend(
                 id,
                 plan.requests(),
                 roster.endpoints(warmUp, now),
                 softLimit,
                 slots,
-                roster.trouble().fault());
+                // Activators face the public, so they learn no more than a viewer.
+                fault == null ? null : Quotes.withheld(fault));
     }
 
     void stopDrained(FeedPosition published, Instant now) {

@@ -1,5 +1,7 @@
 package dev.sluice.contract.access;
 
+import dev.sluice.contract.pod.Fault;
+
 import dev.sluice.contract.Decision;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,9 +12,17 @@ import java.util.regex.Pattern;
  */
 @Decision
 public final class Quotes {
-    private static final Pattern OPENING = Pattern.compile("(Container \\S+ (?:exited[^:]*|can't be started)): ");
+    /** The first two are how every runtime words a container's fault, and the others are the API server's refusals. */
+    private static final Pattern OPENING = Pattern.compile("(Container \\S+ exited[^:]*+"
+            + "|Container \\S+ can't be started"
+            + "|Pod \"\\S+\" is invalid"
+            + "|denied (?:the )?request):");
 
     private Quotes() {}
+
+    public static Fault withheld(Fault fault) {
+        return new Fault(fault.kind(), fault.reason(), withheld(fault.message()));
+    }
 
     /** Nothing marks the end of a quote, so all that follows its opening goes. */
     public static String withheld(String sentence) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.access.Grant;
 import dev.sluice.rollout.catalog.Request;
 import dev.sluice.rollout.catalog.Scope;
 import dev.sluice.rollout.catalog.Selector;
@@ -44,9 +45,6 @@ final class Call {
             .changeDefaultPropertyInclusion(usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
             .build();
 
-    /** The admin door has one token, and so one user. */
-    private static final String ACTOR = "admin";
-
     private final ServerWebExchange exchange;
 
     /** Refuses any other parameter, since a misspelt {@code dryRun} would otherwise be a real run. */
@@ -60,12 +58,16 @@ final class Call {
         }
     }
 
+    Grant caller() {
+        return Grant.of(exchange.getRequest().getHeaders());
+    }
+
     ServiceId service() {
         return new ServiceId(requireNonNull(variable("namespace")), requireNonNull(variable("name")));
     }
 
     Scope scope() {
-        return new Scope(variable("namespace"), variable("name"), selector());
+        return new Scope(variable("namespace"), variable("name"), selector(), caller());
     }
 
     Selector selector() {
@@ -90,7 +92,8 @@ final class Call {
     }
 
     Request request() {
-        return new Request(ACTOR, flag("dryRun"), versions(HttpHeaders.IF_MATCH), versions(HttpHeaders.IF_NONE_MATCH));
+        return new Request(
+                caller().name(), flag("dryRun"), versions(HttpHeaders.IF_MATCH), versions(HttpHeaders.IF_NONE_MATCH));
     }
 
     /** Delivered off the event loop, since reading a large manifest takes a while. */
@@ -127,7 +130,8 @@ final class Call {
         response.setStatusCode(status);
         response.getHeaders().setCacheControl("no-store");
         response.getHeaders().setContentType(yaml ? MediaType.APPLICATION_YAML : MediaType.APPLICATION_JSON);
-        String text = yaml ? yaml(view) : JSON.writeValueAsString(view) + "\n";
+        Object shown = Redaction.forCaller(caller(), view);
+        String text = yaml ? yaml(shown) : JSON.writeValueAsString(shown) + "\n";
         return response.writeWith(Mono.just(response.bufferFactory().wrap(text.getBytes(UTF_8))));
     }
 

@@ -44,11 +44,13 @@ class RolloutsController {
     /**
      * One rollout.
      *
+     * @param actor whose change or command began it
      * @param effective where traffic goes now, if it is running
      * @param waitingFor what it does or waits for, if it is running
      */
     record RolloutView(
             int number,
+            @Nullable String actor,
             Rollout.Phase phase,
             Rollout.Hold hold,
             String message,
@@ -130,6 +132,7 @@ class RolloutsController {
         Canary canary = rollout.canary();
         return new RolloutView(
                 rollout.number(),
+                rollout.actor(),
                 rollout.phase(),
                 rollout.hold(),
                 rollout.message(),

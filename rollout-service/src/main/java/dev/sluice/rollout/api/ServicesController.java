@@ -1,8 +1,10 @@
 package dev.sluice.rollout.api;
 
+import dev.sluice.contract.access.Permissions;
 import dev.sluice.rollout.catalog.Catalog;
 import dev.sluice.rollout.catalog.Registrar;
 import dev.sluice.rollout.manifest.ManifestReader;
+import dev.sluice.rollout.manifest.Submission;
 import dev.sluice.rollout.service.Event;
 import dev.sluice.rollout.service.Service;
 import dev.sluice.rollout.settings.Policies;
@@ -59,7 +61,7 @@ class ServicesController {
     Mono<Void> put(ServerWebExchange exchange) {
         var call = new Call(exchange, "dryRun");
         return call.body()
-                .flatMap(body -> registrar.apply(List.of(reader.readOne(body, call.service())), call.request()))
+                .flatMap(body -> submit(List.of(reader.readOne(body, call.service())), call))
                 .map(applied -> applied.get(0))
                 .flatMap(applied -> call.tagged(applied.service())
                         .answer(
@@ -71,8 +73,7 @@ class ServicesController {
     Mono<Void> apply(ServerWebExchange exchange) {
         var call = new Call(exchange, "dryRun", "namespace");
         return call.body()
-                .flatMap(body ->
-                        registrar.apply(reader.readAll(body, call.parameter("namespace", "default")), call.request()))
+                .flatMap(body -> submit(reader.readAll(body, call.parameter("namespace", "default")), call))
                 .flatMap(all -> call.answer(Views.items(
                         "Service",
                         all.stream()
@@ -94,5 +95,14 @@ class ServicesController {
         long after = paging.afterNumber(0);
         Stream<Event> events = catalog.get(call.service()).events().stream().filter(event -> event.sequence() > after);
         return call.answer(paging.page("Event", events, Event::sequence, Views::event));
+    }
+
+    /** A document may name any namespace. All are checked before one is compared with what is stored. */
+    private Mono<List<Registrar.Applied>> submit(List<Submission> submissions, Call call) {
+        for (Submission submission : submissions) {
+            Permissions.checkNamespace(call.caller(), submission.manifest().id().namespace());
+            Redaction.refuseRedacted(submission);
+        }
+        return registrar.apply(submissions, call.request());
     }
 }

@@ -85,7 +85,8 @@ final class Watch {
     private Flux<String> notices(List<ServiceId> ids) {
         return Flux.fromIterable(ids)
                 .mapNotNull(this::notice)
-                .map(notice -> "event:" + notice.type + "\ndata:" + Call.JSON.writeValueAsString(notice) + "\n\n");
+                .map(notice -> "event:" + notice.type + "\ndata:"
+                        + Call.JSON.writeValueAsString(Redaction.forCaller(scope.caller(), notice)) + "\n\n");
     }
 
     private synchronized @Nullable Notice notice(ServiceId id) {

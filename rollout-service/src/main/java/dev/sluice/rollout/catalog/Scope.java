@@ -2,6 +2,7 @@ package dev.sluice.rollout.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.contract.access.Grant;
 import dev.sluice.rollout.service.Service;
 import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace absent for all
  * @param name absent for all
+ * @param caller sees only their own namespaces
  */
-public record Scope(@Nullable String namespace, @Nullable String name, Selector selector) {
+public record Scope(@Nullable String namespace, @Nullable String name, Selector selector, Grant caller) {
     public boolean covers(Service service) {
         return (namespace == null || namespace.equals(service.id().namespace()))
+                && caller.mayRead(service.id().namespace())
                 && (name == null || name.equals(service.id().name()))
                 && selector.matches(service.manifest().labels());
     }

@@ -165,6 +165,7 @@ public final class Pilot {
         return new Rollout(
                 number,
                 definition.generation(),
+                situation.actor(),
                 situation.now(),
                 null,
                 new Course(from, to, back, basePods),

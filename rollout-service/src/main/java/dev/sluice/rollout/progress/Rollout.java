@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One change of a service's traffic, running or over.
  *
  * @param generation of the spec that it follows
+ * @param actor whose change or command began it; absent in one that was stored without
  * @param message what it is doing or waiting for, or how it ended
  * @param canary set if it brings a new latest revision
  * @param failingSince since when that revision's pods don't start
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Rollout(
         int number,
         long generation,
+        @Nullable String actor,
         Instant startedAt,
         @Nullable Instant endedAt,
         Course course,
@@ -56,11 +58,12 @@ public record Rollout(
 
     Rollout entering(Phase next, String words) {
         return new Rollout(
-                number, generation, startedAt, endedAt, course, next, Hold.NONE, words, canary, failingSince);
+                number, generation, actor, startedAt, endedAt, course, next, Hold.NONE, words, canary, failingSince);
     }
 
     Rollout holding(Hold next, String words) {
-        return new Rollout(number, generation, startedAt, endedAt, course, phase, next, words, canary, failingSince);
+        return new Rollout(
+                number, generation, actor, startedAt, endedAt, course, phase, next, words, canary, failingSince);
     }
 
     Rollout saying(String words) {
@@ -68,23 +71,26 @@ public record Rollout(
     }
 
     Rollout with(Canary next) {
-        return new Rollout(number, generation, startedAt, endedAt, course, phase, hold, message, next, failingSince);
+        return new Rollout(
+                number, generation, actor, startedAt, endedAt, course, phase, hold, message, next, failingSince);
     }
 
     Rollout failing(@Nullable Instant since) {
-        return new Rollout(number, generation, startedAt, endedAt, course, phase, hold, message, canary, since);
+        return new Rollout(number, generation, actor, startedAt, endedAt, course, phase, hold, message, canary, since);
     }
 
     Rollout fallingBackTo(Shares back) {
         var next = new Course(course.from(), course.to(), back, course.basePods());
-        return new Rollout(number, generation, startedAt, endedAt, next, phase, hold, message, canary, failingSince);
+        return new Rollout(
+                number, generation, actor, startedAt, endedAt, next, phase, hold, message, canary, failingSince);
     }
 
     Rollout following(long newer) {
-        return new Rollout(number, newer, startedAt, endedAt, course, phase, hold, message, canary, failingSince);
+        return new Rollout(
+                number, newer, actor, startedAt, endedAt, course, phase, hold, message, canary, failingSince);
     }
 
     Rollout ending(Phase last, String words, Instant now) {
-        return new Rollout(number, generation, startedAt, now, course, last, Hold.NONE, words, canary, null);
+        return new Rollout(number, generation, actor, startedAt, now, course, last, Hold.NONE, words, canary, null);
     }
 }

@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a rollout knows at one moment.
  *
+ * @param actor who last said where traffic should go
  * @param applied every activator has the route's present splits
  * @param informed the autoscaler has been heard from since this process started
  * @param seen the autoscaler's count of each revision's pods
  */
 public record Situation(
         Definition definition,
+        String actor,
         Map<String, Revision> revisions,
         Route route,
         boolean applied,

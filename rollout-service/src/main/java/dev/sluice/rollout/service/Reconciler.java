@@ -77,6 +77,7 @@ public final class Reconciler {
         Policy policy = planner.policy(service.manifest());
         var situation = new Situation(
                 service.definition(),
+                service.lastToDirectTraffic(),
                 revisions,
                 service.status().route(),
                 service.status().applied() || hasReached(capacity, service.publication()),

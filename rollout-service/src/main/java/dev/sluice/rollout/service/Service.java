@@ -40,6 +40,19 @@ public record Service(
         return requireNonNull(revisions.get(name));
     }
 
+    /** Whoever last changed the spec, unless someone has undone or retried a rollout since. */
+    String lastToDirectTraffic() {
+        String actor = null;
+        for (Event event : events) {
+            actor = switch (event.reason()) {
+                case UPDATED -> null;
+                case ROLLOUT_UNDONE, ROLLOUT_RETRIED -> event.actor();
+                default -> actor;
+            };
+        }
+        return actor == null ? definition.lastModifier() : actor;
+    }
+
     Service with(Revision revision) {
         Map<String, Revision> next = new HashMap<>(revisions);
         next.put(revision.name(), revision);

@@ -1,5 +1,9 @@
 package dev.sluice.gateway.admin.access;
 
+import reactor.core.Disposable;
+import reactor.netty.http.server.HttpServerResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+
 import static org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers.anyExchange;
 import static org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers.pathMatchers;
 
@@ -110,13 +114,17 @@ class AccessConfiguration {
     /** Ends a watch, or an upload that is held open, with its token. */
     private static WebFilter untilRevoked(Tokens tokens) {
         return (exchange, chain) -> exchange.<Caller>getPrincipal()
-                .flatMap(caller -> Mono.firstWithSignal(
-                                chain.filter(exchange).thenReturn(false),
-                                tokens.revocationOf(caller).thenReturn(true))
-                        .filter(revoked -> revoked && !exchange.getResponse().isCommitted()))
-                .flatMap(
-                        unanswered -> Mono.error(
-                                Bearer.refusal(
-                                        "The token was revoked or changed during this call. If it was a write, check whether it was made.")));
+                .flatMap(caller -> Mono.using(
+                        () -> tokens.revocationOf(caller).doOnSuccess(revoked -> hangUp(exchange)).subscribe(),
+                        vigil -> chain.filter(exchange),
+                        Disposable::dispose));
+    }
+
+    /** Part of an answer may be on its way, and only a closed connection keeps that from passing for the whole. */
+    private static void hangUp(ServerWebExchange exchange) {
+        HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.getResponse());
+        response.withConnection(connection -> {
+ var unused = connection.channel().close();
+ });
     }
 }
