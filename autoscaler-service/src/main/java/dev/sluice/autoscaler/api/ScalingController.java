@@ -1,7 +1,5 @@
 package dev.sluice.autoscaler.api;
 
-import dev.sluice.contract.access.Quotes;
-
 import dev.sluice.autoscaler.activators.Activators;
 import dev.sluice.autoscaler.fleet.Fleet;
 import dev.sluice.autoscaler.fleet.Revision;
@@ -14,6 +12,7 @@ import dev.sluice.autoscaler.store.DecisionLog;
 import dev.sluice.autoscaler.store.History;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.access.Grant;
+import dev.sluice.contract.access.Quotes;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
 import java.time.Clock;

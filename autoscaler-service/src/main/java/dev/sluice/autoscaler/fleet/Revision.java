@@ -1,7 +1,5 @@
 package dev.sluice.autoscaler.fleet;
 
-import dev.sluice.contract.access.Quotes;
-
 import dev.sluice.autoscaler.activators.Activator;
 import dev.sluice.autoscaler.activators.Activators;
 import dev.sluice.autoscaler.demand.PodModel;
@@ -15,6 +13,7 @@ import dev.sluice.autoscaler.scale.Reason;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.autoscaler.scale.Scaler;
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.access.Quotes;
 import dev.sluice.contract.capacity.Observation;
 import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.feed.FeedPosition;
