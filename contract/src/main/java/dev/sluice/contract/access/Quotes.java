@@ -1,8 +1,7 @@
 package dev.sluice.contract.access;
 
-import dev.sluice.contract.pod.Fault;
-
 import dev.sluice.contract.Decision;
+import dev.sluice.contract.pod.Fault;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

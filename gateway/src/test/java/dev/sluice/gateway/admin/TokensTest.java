@@ -1,14 +1,12 @@
 package dev.sluice.gateway.admin;
 
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.sluice.gateway.Gateway.ADMIN_TOKEN;
 import static dev.sluice.gateway.Gateway.SERVICE_TOKEN;
 import static dev.sluice.gateway.Gateway.patiently;
 import static dev.sluice.gateway.Gateway.send;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -17,6 +15,7 @@ import dev.sluice.contract.access.Grant;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.gateway.Gateway;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -69,7 +68,8 @@ class TokensTest {
                 .host("127.0.0.1")
                 .handle((request, response) -> {
                     passedOn.add(request.uri());
- request.withConnection(connection -> connection.channel().closeFuture().addListener(closed -> hungUp.add(request.uri())));
+                    request.withConnection(connection ->
+                            connection.channel().closeFuture().addListener(closed -> hungUp.add(request.uri())));
                     String callers = request.requestHeaders().getAll(Grant.HEADER) + "\n";
                     if (request.uri().endsWith("watch")) {
                         return response.sse().sendString(Flux.just(callers).concatWith(Flux.never()));
@@ -177,8 +177,12 @@ class TokensTest {
 
         assertThatThrownBy(revoked::next).isInstanceOf(UncheckedIOException.class);
         // The client may ask again by itself.
- assertThat(unanswered.thenApply(HttpResponse::statusCode).exceptionally(cutOff -> 401).get()).isEqualTo(401);
- patiently().until(() -> hungUp.contains(SHOP + "?slow"));
+        assertThat(unanswered
+                        .thenApply(HttpResponse::statusCode)
+                        .exceptionally(cutOff -> 401)
+                        .get())
+                .isEqualTo(401);
+        patiently().until(() -> hungUp.contains(SHOP + "?slow"));
         assertThat(call(VIEWER, "GET", SHOP).statusCode()).isEqualTo(401);
         assertThat(call(DEPLOYER, "GET", SHOP).statusCode()).isEqualTo(200);
         assertThat(other).isNotDone();

@@ -1,9 +1,5 @@
 package dev.sluice.gateway.admin.access;
 
-import reactor.core.Disposable;
-import reactor.netty.http.server.HttpServerResponse;
-import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
-
 import static org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers.anyExchange;
 import static org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers.pathMatchers;
 
@@ -23,6 +19,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.security.authentication.ReactiveAuthenticationManager;
 import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationResult;
@@ -36,7 +33,9 @@ import org.springframework.security.web.server.context.SecurityContextServerWebE
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
 
 /**
  * Who gets into the gateway. The first chain that matches a path decides, and the last matches all. They are put
@@ -115,7 +114,9 @@ class AccessConfiguration {
     private static WebFilter untilRevoked(Tokens tokens) {
         return (exchange, chain) -> exchange.<Caller>getPrincipal()
                 .flatMap(caller -> Mono.using(
-                        () -> tokens.revocationOf(caller).doOnSuccess(revoked -> hangUp(exchange)).subscribe(),
+                        () -> tokens.revocationOf(caller)
+                                .doOnSuccess(revoked -> hangUp(exchange))
+                                .subscribe(),
                         vigil -> chain.filter(exchange),
                         Disposable::dispose));
     }
@@ -124,7 +125,7 @@ class AccessConfiguration {
     private static void hangUp(ServerWebExchange exchange) {
         HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.getResponse());
         response.withConnection(connection -> {
- var unused = connection.channel().close();
- });
+            var unused = connection.channel().close();
+        });
     }
 }
