@@ -13,7 +13,8 @@ public enum Role {
     /** A scraper, which may only read metrics. */
     METRICS;
 
-    String setting() {
-        return "sluice.token." + name().toLowerCase(Locale.ROOT);
+    /** Its name under {@code sluice.token}. */
+    String key() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

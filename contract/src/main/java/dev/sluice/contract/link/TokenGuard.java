@@ -61,7 +61,7 @@ public final class TokenGuard implements WebFilter, Ordered {
     }
 
     private boolean isScrape(ServerHttpRequest request) {
-        String token = links.token().get(Role.METRICS);
+        String token = links.token().get(Role.METRICS.key());
         return token != null && METRICS.matches(request.getPath()) && carries(request, token);
     }
 

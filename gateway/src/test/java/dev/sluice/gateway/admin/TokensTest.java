@@ -16,6 +16,7 @@ import dev.sluice.contract.pod.Placement;
 import dev.sluice.gateway.Gateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -147,7 +148,7 @@ class TokensTest {
 
     @Test
     void aCallerCanNeitherForgeNorDropTheHeaderThatNamesThem() throws IOException {
-        try (var socket = new Socket("127.0.0.1", gateway.url.getPort())) {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), gateway.url.getPort())) {
             String request = String.join(
                     "\r\n",
                     "GET /api/v1/services HTTP/1.1",
