@@ -339,6 +339,74 @@ paths:
               schema: {$ref: "#/components/schemas/History"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/summary:
+    get:
+      operationId: rankServices
+      summary: List services at a glance, the most urgent state first
+      parameters:
+        - {name: search, in: query, description: Words that `namespace/name` must all contain., schema: {type: string}}
+        - {name: state, in: query, description: 'Only these states, with commas between.', schema: {type: string}}
+        - name: failing
+          in: query
+          description: Services to rank as ERRORS, as `namespace/name` with commas between. /api/v1/activity tells which.
+          schema: {type: string}
+        - {name: skip, in: query, description: How many to leave out at the start., schema: {type: integer, minimum: 0}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/labelSelector"
+      responses:
+        "200":
+          description: A page, and by state the counts of all that the search finds.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  counts: {type: object, additionalProperties: {type: integer}}
+                  items: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/summary:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: getSummary
+      summary: Read a service at a glance
+      responses:
+        "200":
+          description: Its state, and its revisions' traffic, pods and scale settings.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Summary"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/activity:
+    get:
+      operationId: listActivity
+      summary: Read the traffic of every service that has any
+      responses:
+        "200":
+          description: By namespace and name.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Activity"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/services/{name}/scaling/activity:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: getActivity
+      summary: Read a service's traffic
+      responses:
+        "200":
+          description: One item, or none if it has no traffic.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Activity"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/v1/namespaces/{namespace}/services/{name}/pods:
     parameters:
       - $ref: "#/components/parameters/namespace"
@@ -678,9 +746,70 @@ components:
               reason: {type: string}
               sentence: {type: string}
               inputs: {type: object, additionalProperties: {type: number}}
+    Summary:
+      type: object
+      properties:
+        namespace: {type: string}
+        name: {type: string}
+        url: {type: string, format: uri}
+        state: {enum: [FAILED, ERRORS, HELD, ROLLED_BACK, DEGRADED, ROLLING_OUT, STARTING, SERVING, ASLEEP]}
+        message: {type: string}
+        overruled: {type: boolean, description: A rollback or an undo keeps traffic from following the spec.}
+        rollout:
+          description: The running one.
+          type: object
+          properties:
+            number: {type: integer}
+            phase: {type: string}
+            hold: {type: string}
+        revisions:
+          description: Those that are routed, have pods or took part in the last rollout, oldest first.
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              generation: {type: integer}
+              percent: {type: integer}
+              tags: {type: array, items: {type: string}}
+              readyPods: {type: integer}
+              wantedPods: {type: integer}
+              minScale: {type: integer}
+              maxScale: {type: integer, description: 0 for no limit.}
+              overridden: {type: boolean}
+              windowSeconds: {type: integer}
+              scaleDownDelaySeconds: {type: integer}
+    Activity:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              namespace: {type: string}
+              name: {type: string}
+              requestsPerSecond: {type: number, description: Over the last second.}
+              waiting: {type: integer}
+              recent:
+                description: The last 30 seconds. Null with no request, and while Postgres is away.
+                type: [object, "null"]
+                properties:
+                  requests: {type: integer}
+                  errors: {type: integer}
+                  p50Millis: {type: [number, "null"]}
+                  p99Millis: {type: [number, "null"]}
     History:
       type: object
       properties:
+        before:
+          description: Each revision's pods when the range began, where an earlier point is kept.
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              wantedPods: {type: integer}
+              readyPods: {type: integer}
         stepSeconds: {type: integer}
         revisions:
           type: object

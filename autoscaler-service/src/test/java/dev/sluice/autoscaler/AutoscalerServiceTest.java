@@ -33,6 +33,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -118,6 +119,11 @@ class AutoscalerServiceTest {
                     assertThat(point.get("readyPods").asInt()).isEqualTo(1);
                 });
             }
+            JsonNode activity = get("busy/scaling/activity").at("/items/0");
+            assertThat(activity.at("/recent/requests").asLong())
+                    .isPositive()
+                    .isEqualTo(10 * activity.at("/recent/errors").asLong());
+            assertThat(activity.at("/recent/p99Millis").asDouble()).isBetween(16.0, 25.0);
         } finally {
             neighbours.loads.set(List.of());
         }
@@ -165,6 +171,24 @@ class AutoscalerServiceTest {
         eventually()
                 .until(() ->
                         rows("decisions", "doomed") + rows("revisions", "doomed") + rows("history", "doomed") == 0);
+    }
+
+    @Test
+    void aStepThatHasJustBegunIsNoDipAndIdlePodsAreKnownFromBeforeTheRange() {
+        Instant step = Instant.now().truncatedTo(ChronoUnit.HOURS);
+        owner.update("""
+                insert into autoscaler.history
+                values ('default', 'steady', 900, ?::timestamptz, 'r', 200, 0, '{}', 0, 0, 2, 2),
+                       ('default', 'steady', 900, ?::timestamptz - interval '3 days', 'r', 0, 0, '{}', 0, 0, 3, 3)
+                """, step.toString(), step.toString());
+
+        History.Series series = autoscaler
+                .getBean(History.class)
+                .read(new ServiceId("default", "steady"), Duration.ofDays(2), step.plusSeconds(25));
+        assertThat(series.revisions().get("r"))
+                .extracting(History.Point::requestsPerSecond)
+                .containsExactly(10.0);
+        assertThat(series.before()).containsExactly(Map.entry("r", new History.Pods(3, 3)));
     }
 
     @Test

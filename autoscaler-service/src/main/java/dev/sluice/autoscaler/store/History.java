@@ -1,5 +1,7 @@
 package dev.sluice.autoscaler.store;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.sluice.autoscaler.fleet.Tally;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
@@ -8,9 +10,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,12 +33,49 @@ public final class History {
             new Resolution(120, Duration.ofDays(1)),
             new Resolution(900, LONGEST));
 
+    /** Three whole spans, since the one that is still open has no row. */
+    private static final Duration RECENT = Duration.ofSeconds(4L * Tally.SPAN_SECONDS);
+
     private final JdbcTemplate jdbc;
 
     private record Resolution(int stepSeconds, Duration keptFor) {}
 
-    /** Points by revision, oldest first. A step with no point had no requests, and the pods of the point before. */
-    public record Series(int stepSeconds, Map<String, List<Point>> revisions) {}
+    /**
+     * Points by revision, oldest first. A step with no point had no requests, and the pods of the point before.
+     *
+     * @param before each revision's pods when the range began, where an earlier point is still kept
+     */
+    public record Series(int stepSeconds, Map<String, List<Point>> revisions, Map<String, Pods> before) {}
+
+    public record Pods(int wantedPods, int readyPods) {}
+
+    /** A service's requests of the last half minute, over all its revisions. */
+    public record Recent(
+            long requests,
+            long errors,
+            @Nullable Double p50Millis,
+            @Nullable Double p99Millis) {}
+
+    private static final class Total {
+        private final Long[] latencies =
+                Collections.nCopies(LatencyBuckets.COUNT, 0L).toArray(Long[]::new);
+        private long requests;
+        private long errors;
+
+        void add(ResultSet row) throws SQLException {
+            requests += row.getLong("requests");
+            errors += row.getLong("errors");
+            Long[] counts = (Long[]) row.getArray("latencies").getArray();
+            for (int bucket = 0; bucket < counts.length; bucket++) {
+                latencies[bucket] += counts[bucket];
+            }
+        }
+
+        Recent recent() {
+            List<Long> counts = List.of(latencies);
+            return new Recent(requests, errors, percentileMillis(counts, 0.5), percentileMillis(counts, 0.99));
+        }
+    }
 
     /**
      * One step. Rates and demand are its means, pods those at its end.
@@ -63,19 +105,59 @@ public final class History {
                 .findFirst()
                 .orElseThrow()
                 .stepSeconds();
+        OffsetDateTime start = now.minus(range).minusSeconds(step).atOffset(ZoneOffset.UTC);
         Map<String, List<Point>> revisions = new TreeMap<>();
         jdbc.query(
                 "select * from history where namespace = ? and service = ? and step = ? and at > ? order by at",
                 row -> {
                     revisions
                             .computeIfAbsent(row.getString("revision"), name -> new ArrayList<>())
-                            .add(point(row, step));
+                            .add(point(row, step, now));
                 },
                 service.namespace(),
                 service.name(),
                 step,
-                now.minus(range).minusSeconds(step).atOffset(ZoneOffset.UTC));
-        return new Series(step, revisions);
+                start);
+        return new Series(step, revisions, podsAt(service, start.plusSeconds(step)));
+    }
+
+    /** Of one service, or with null of all that had requests. */
+    public Map<ServiceId, Recent> recent(@Nullable ServiceId only, Instant now) {
+        String query = "select * from history where step = ? and at > ? and requests + errors > 0";
+        List<Object> values =
+                new ArrayList<>(List.of(Tally.SPAN_SECONDS, now.minus(RECENT).atOffset(ZoneOffset.UTC)));
+        if (only != null) {
+            query += " and namespace = ? and service = ?";
+            values.addAll(List.of(only.namespace(), only.name()));
+        }
+        Map<ServiceId, Total> totals = new HashMap<>();
+        jdbc.query(
+                query,
+                row -> {
+                    var service = new ServiceId(row.getString("namespace"), row.getString("service"));
+                    totals.computeIfAbsent(service, any -> new Total()).add(row);
+                },
+                values.toArray());
+        return totals.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, total -> total.getValue().recent()));
+    }
+
+    /** From the step that ended last, at any resolution: the coarse ones are kept for longer. */
+    private Map<String, Pods> podsAt(ServiceId service, OffsetDateTime time) {
+        Map<String, Pods> pods = new TreeMap<>();
+        jdbc.query(
+                """
+                select distinct on (revision) revision, wanted_pods, ready_pods
+                from history, lateral (select at + step * interval '1 second' as ended) span
+                where namespace = ? and service = ? and ended <= ? order by revision, ended desc
+                """,
+                row -> {
+                    pods.put(row.getString("revision"), new Pods(row.getInt("wanted_pods"), row.getInt("ready_pods")));
+                },
+                service.namespace(),
+                service.name(),
+                time);
+        return pods;
     }
 
     void add(Collection<Map.Entry<RevisionId, Tally.Sums>> tallies) {
@@ -130,16 +212,20 @@ public final class History {
         };
     }
 
-    private static Point point(ResultSet row, int step) throws SQLException {
+    private static Point point(ResultSet row, int step, Instant now) throws SQLException {
+        Instant at = row.getTimestamp("at").toInstant();
+        // A step that isn't over holds only the spans that are. Each is closed half a second early.
+        long spans = Duration.between(at, now).plusMillis(500).toSeconds() / Tally.SPAN_SECONDS;
+        long seconds = Math.min(step, Math.max(1, spans) * Tally.SPAN_SECONDS);
         List<Long> latencies = List.of((Long[]) row.getArray("latencies").getArray());
         return new Point(
-                row.getTimestamp("at").toInstant(),
-                row.getDouble("demand_seconds") / step,
+                at,
+                row.getDouble("demand_seconds") / seconds,
                 row.getInt("wanted_pods"),
                 row.getInt("ready_pods"),
                 row.getInt("most_waiting"),
-                row.getDouble("requests") / step,
-                row.getDouble("errors") / step,
+                row.getDouble("requests") / seconds,
+                row.getDouble("errors") / seconds,
                 percentileMillis(latencies, 0.5),
                 percentileMillis(latencies, 0.99));
     }

@@ -31,7 +31,12 @@ class AdminRoutes {
                         "autoscaler",
                         route -> passTo(
                                 "autoscaler",
-                                route.order(1).path(SERVICE + "/pods", SERVICE + "/pods/*", SERVICE + "/scaling/**")))
+                                route.order(1)
+                                        .path(
+                                                SERVICE + "/pods",
+                                                SERVICE + "/pods/*",
+                                                SERVICE + "/scaling/**",
+                                                "/api/v1/activity")))
                 .route("rollout", route -> passTo("rollout", route.order(2).path("/api/**")))
                 .build();
     }
