@@ -36,7 +36,7 @@
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</errorprone.checks>
     <leak.detection>paranoid</leak.detection>
     <!-- JUnit tags of tests that need more than a JDK. Each has a profile of the same name. -->
-    <excludedGroups>clients,cluster,long</excludedGroups>
+    <excludedGroups>browser,clients,cluster,long</excludedGroups>
     <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
     <!-- `mvn package jib:build` pushes REGISTRY/sluice-SERVICE:TAG for each module that turns jib.skip off. -->
@@ -272,6 +272,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Only the tests that need Chromium. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <groups>browser</groups>
+        <leak.detection>simple</leak.detection>
+        <excludedGroups/>
+      </properties>
     </profile>
 
     <!-- Only the tests that need curl and h2load. -->

@@ -1,0 +1,3 @@
+@param String name
+@param String colour
+<span class="revision ${colour}">${name}</span>
