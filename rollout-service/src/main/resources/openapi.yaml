@@ -461,6 +461,71 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/domainmappings:
+    get:
+      operationId: listAllDomainMappings
+      summary: List the domain mappings of every namespace that the token may read
+      parameters:
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200": {$ref: "#/components/responses/DomainMappings"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/domainmappings:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+    get:
+      operationId: listDomainMappings
+      summary: List the domain mappings of a namespace
+      parameters:
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200": {$ref: "#/components/responses/DomainMappings"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/namespaces/{namespace}/domainmappings/{host}:
+    parameters:
+      - $ref: "#/components/parameters/namespace"
+      - {name: host, in: path, required: true, schema: {type: string, format: hostname}}
+    get:
+      operationId: getDomainMapping
+      summary: Read a domain mapping
+      responses:
+        "200": {$ref: "#/components/responses/DomainMapping"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: putDomainMapping
+      summary: Claim a host for the namespace, and lead it to a service
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            schema: {$ref: "#/components/schemas/DomainMapping"}
+          application/json:
+            schema: {$ref: "#/components/schemas/DomainMapping"}
+      responses:
+        "200": {$ref: "#/components/responses/DomainMapping"}
+        "201": {$ref: "#/components/responses/DomainMapping"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteDomainMapping
+      summary: Stop serving a host, and free it
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+      responses:
+        "200": {$ref: "#/components/responses/DomainMapping"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
 components:
   securitySchemes:
     token:
@@ -529,6 +594,20 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Revision"}
+    DomainMapping:
+      description: The domain mapping.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/DomainMapping"}
+    DomainMappings:
+      description: A page of domain mappings, in order of host.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Page"
+              - properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/DomainMapping"}}
     Problem:
       description: What went wrong.
       content:
@@ -610,6 +689,33 @@ components:
             actualReplicas: {type: integer}
             desiredReplicas: {type: integer}
             scaleOverride: {$ref: "#/components/schemas/ScaleOverride"}
+    DomainMapping:
+      type: object
+      required: [apiVersion, kind, spec]
+      properties:
+        apiVersion: {const: serving.knative.dev/v1beta1}
+        kind: {const: DomainMapping}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+        spec:
+          type: object
+          required: [ref]
+          properties:
+            ref:
+              type: object
+              required: [apiVersion, kind, name]
+              properties:
+                apiVersion: {enum: [serving.knative.dev/v1, v1]}
+                kind: {enum: [Service, Route]}
+                name: {type: string, description: "A service's name, or `TAG-NAME` for one of its tags."}
+                namespace: {type: string, description: The mapping's own.}
+        status:
+          type: object
+          readOnly: true
+          properties:
+            observedGeneration: {type: integer}
+            conditions: {type: array, items: {$ref: "#/components/schemas/Condition"}}
+            url: {type: string}
+            address: {type: object, properties: {url: {type: string}}}
     Metadata:
       type: object
       properties:

@@ -14,6 +14,7 @@ import dev.sluice.contract.link.Role;
 import dev.sluice.contract.link.TokenGuard;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.rollout.catalog.Catalog;
+import dev.sluice.rollout.catalog.DomainRegistrar;
 import dev.sluice.rollout.catalog.Ledger;
 import dev.sluice.rollout.catalog.Registrar;
 import dev.sluice.rollout.catalog.Store;
@@ -87,6 +88,11 @@ public class RolloutApplication {
         var registrar = new Registrar(catalog, ledger, policies.reconciler(), policies.planner(), capacity);
         registrar.start(leadership);
         return registrar;
+    }
+
+    @Bean
+    DomainRegistrar domainRegistrar(Registrar registrar, Ledger ledger, Catalog catalog) {
+        return new DomainRegistrar(registrar, ledger, catalog);
     }
 
     /** All that readiness asks: once loaded, reads and the feed go on without the database. A standby passes them on. */

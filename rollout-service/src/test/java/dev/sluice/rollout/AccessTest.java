@@ -175,6 +175,7 @@ class AccessTest {
                 .map(route -> route.substring("GET ".length())
                         .replace("{namespace}", "default")
                         .replace("{name}", "secretive")
+                        .replace("{host}", "secretive.example.org")
                         .replace("{revision}", "secretive-00001"))
                 .map(path -> as(caller, "GET", path, "").text())
                 .collect(joining());

@@ -95,7 +95,8 @@ class OutageTest {
         String before = rig.service("early").text();
         rig.stop();
         rig.database()
-                .execute("drop table rollout.fence; delete from rollout.flyway_schema_history where version = '2'");
+                .execute(
+                        "drop table rollout.fence, rollout.domain_mappings; delete from rollout.flyway_schema_history where version > '1'");
         rig.start();
 
         rig.awaitHealth(200);

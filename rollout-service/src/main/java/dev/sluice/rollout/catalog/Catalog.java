@@ -35,7 +35,12 @@ public final class Catalog {
     private final Map<String, Shelf> byLabel = new ConcurrentHashMap<>();
     private final Map<String, ServiceCapacity> capacities = new ConcurrentHashMap<>();
     private final Set<Consumer<Service>> watchers = ConcurrentHashMap.newKeySet();
+    private final Domains domains = new Domains(this);
     private volatile boolean loaded;
+
+    public Domains domains() {
+        return domains;
+    }
 
     public Service get(ServiceId id) {
         requireLoaded();

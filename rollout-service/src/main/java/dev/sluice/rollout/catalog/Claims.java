@@ -83,7 +83,7 @@ final class Claims {
     }
 
     /** A tag that left the spec stays claimed for as long as an activator may route it. */
-    private static Set<String> hosts(Service service) {
+    static Set<String> hosts(Service service) {
         Set<String> hosts = new HashSet<>(Set.of(service.id().name()));
         service.manifest().traffic().forEach(target -> hosts.add(Hosts.label(service.id(), target.tag())));
         service.status().route().assignments().forEach(routed -> hosts.add(Hosts.label(service.id(), routed.tag())));

@@ -3,6 +3,7 @@ package dev.sluice.rollout.catalog;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.service.Editor;
 import dev.sluice.rollout.service.Reconciler;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -33,6 +35,7 @@ public final class Ledger {
     private final Catalog catalog;
     private final Reconciler reconciler;
     private final Feed<ServicePlan> plans;
+    private final DomainLedger domains;
     private final Claims claims = new Claims();
 
     /** A commit that failed may have lost only its answer. These are written again, whole, from the catalog. */
@@ -49,6 +52,7 @@ public final class Ledger {
         this.catalog = catalog;
         this.reconciler = reconciler;
         this.plans = plans;
+        this.domains = new DomainLedger(store, catalog.domains());
     }
 
     public boolean isWritable() {
@@ -91,6 +95,14 @@ public final class Ledger {
         changes.forEach(this::publish);
     }
 
+    /** Null deletes the host's mapping. */
+    void commit(String host, @Nullable DomainMapping mapping) {
+        requireWritable();
+        if (!attempt(() -> domains.commit(host, mapping))) {
+            throw unavailable();
+        }
+    }
+
     void requireWritable() {
         if (!writable) {
             throw unavailable();
@@ -116,6 +128,7 @@ public final class Ledger {
      */
     private void claim(UnaryOperator<Service> settle) {
         Store.Contents contents = store.claim();
+        domains.merge(contents.mappings());
         Map<ServiceId, Service> stored = new LinkedHashMap<>();
         contents.services().forEach(service -> stored.put(service.id(), service));
         contents.tombstones().values().forEach(version -> lastVersion = Math.max(lastVersion, version));

@@ -96,6 +96,7 @@ public final class Registrar implements AutoCloseable {
                 draft.checkHosts(submission);
                 Service next =
                         settle(editor(request).apply(current, submission, name -> draft.revisionTaken(id, name)));
+                catalog.domains().checkShortNamesAreFree(next);
                 var change = new Change(id, current, next);
                 draft.update(change);
                 changes.add(change);
@@ -144,7 +145,13 @@ public final class Registrar implements AutoCloseable {
     /** A service as an apply left it. */
     public record Applied(Service service, boolean created) {}
 
-    private <T> Mono<T> run(Request request, Supplier<T> command) {
+    /** Has these services take up what has changed around them, in this order. For a command that is being run. */
+    void resettle(Stream<Service> services) {
+        services.forEach(service -> unsettled.add(service.id()));
+        settleWaiting();
+    }
+
+    <T> Mono<T> run(Request request, Supplier<T> command) {
         return Mono.defer(() -> {
             catalog.requireLoaded();
             if (!request.dryRun()) {
@@ -201,7 +208,10 @@ public final class Registrar implements AutoCloseable {
         if (ledger.isWritable() && now.isAfter(nextSweep)) {
             nextSweep = now.plus(SWEEP);
             catalog.all().stream()
-                    .filter(service -> reconciler.hasExpiredRevisions(service, now))
+                    .filter(service -> reconciler.hasExpiredRevisions(service, now)
+                            || !service.publication()
+                                    .domains()
+                                    .equals(catalog.domains().hostsOf(service)))
                     .forEach(service -> unsettled.add(service.id()));
             ledger.pruneTombstones();
         }
@@ -233,7 +243,11 @@ public final class Registrar implements AutoCloseable {
     }
 
     private Service settle(Service service) {
-        return reconciler.settle(service, catalog.capacity(service.id()), now(), ledger::nextVersion);
+        return reconciler.settle(
+                service.mappedFrom(catalog.domains().hostsOf(service)),
+                catalog.capacity(service.id()),
+                now(),
+                ledger::nextVersion);
     }
 
     private Editor editor(Request request) {
@@ -241,7 +255,7 @@ public final class Registrar implements AutoCloseable {
     }
 
     /** Whole seconds, as in Kubernetes' timestamps. */
-    private static Instant now() {
+    static Instant now() {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.contract.access.Grant;
 import dev.sluice.rollout.service.Service;
+import java.util.Map;
 import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Scope(@Nullable String namespace, @Nullable String name, Selector selector, Grant caller) {
     public boolean covers(Service service) {
-        return (namespace == null || namespace.equals(service.id().namespace()))
-                && caller.mayRead(service.id().namespace())
-                && (name == null || name.equals(service.id().name()))
-                && selector.matches(service.manifest().labels());
+        return (name == null || name.equals(service.id().name()))
+                && covers(service.id().namespace(), service.manifest().labels());
+    }
+
+    boolean covers(String itsNamespace, Map<String, String> labels) {
+        return (namespace == null || namespace.equals(itsNamespace))
+                && caller.mayRead(itsNamespace)
+                && selector.matches(labels);
     }
 
     /** The stretch of sorted keys, {@code namespace/name}, that it can lie in. */

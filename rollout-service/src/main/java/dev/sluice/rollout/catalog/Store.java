@@ -1,6 +1,7 @@
 package dev.sluice.rollout.catalog;
 
 import dev.sluice.contract.leader.Schema;
+import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.service.Definition;
@@ -15,7 +16,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import tools.jackson.databind.json.JsonMapper;
@@ -56,7 +60,7 @@ public final class Store {
      *
      * @param tombstones the keys of deleted services, oldest first, each with a version above its last plan's
      */
-    record Contents(List<Service> services, Map<String, Long> tombstones) {}
+    record Contents(List<Service> services, Map<String, Long> tombstones, Map<String, DomainMapping> mappings) {}
 
     private final Schema schema;
     private final JdbcTemplate jdbc;
@@ -92,6 +96,20 @@ public final class Store {
         schema.write(() -> batch.rows.forEach((statement, rows) -> jdbc.batchUpdate(statement.sql, rows)));
     }
 
+    /** Replaces the mappings of these hosts, and deletes those for which there is none. */
+    void saveMappings(Set<String> hosts, Function<String, @Nullable DomainMapping> mappings) {
+        schema.write(() -> hosts.forEach(host -> {
+            DomainMapping mapping = mappings.apply(host);
+            jdbc.update("delete from rollout.domain_mappings where host = ?", host);
+            if (mapping != null) {
+                jdbc.update(
+                        "insert into rollout.domain_mappings values (?, ?::json)",
+                        host,
+                        JSON.writeValueAsString(mapping));
+            }
+        }));
+    }
+
     void pruneTombstones() {
         jdbc.update("""
                 delete from rollout.tombstones where deleted_at < now() - make_interval(days => ?)
@@ -110,7 +128,7 @@ public final class Store {
                 "select service, body from rollout.events order by service, sequence",
                 row -> events.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
                         .add(JSON.readValue(row.getString(2), Event.class)));
-        var contents = new Contents(new ArrayList<>(), new LinkedHashMap<>());
+        var contents = new Contents(new ArrayList<>(), new LinkedHashMap<>(), new HashMap<>());
         each(
                 "select key, definition, status, publication from rollout.services",
                 row -> contents.services.add(new Service(
@@ -122,6 +140,9 @@ public final class Store {
         each(
                 "select key, version from rollout.tombstones order by version",
                 row -> contents.tombstones.put(row.getString(1), row.getLong(2)));
+        each(
+                "select host, body from rollout.domain_mappings",
+                row -> contents.mappings.put(row.getString(1), JSON.readValue(row.getString(2), DomainMapping.class)));
         return contents;
     }
 

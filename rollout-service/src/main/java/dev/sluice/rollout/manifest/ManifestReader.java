@@ -170,7 +170,7 @@ public final class ManifestReader {
         return field.text().isEmpty() ? field.holding(usual) : field;
     }
 
-    private static void agree(Field field, String expected) {
+    static void agree(Field field, String expected) {
         field.refuseIf(
                 !field.text().isEmpty() && !field.text().equals(expected),
                 "is " + field.quoted() + ", but the request is for '" + expected + "'; make them agree");

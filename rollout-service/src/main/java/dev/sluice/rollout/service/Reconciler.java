@@ -98,11 +98,15 @@ public final class Reconciler {
         Rollouts rollouts = outcome.rollouts();
 
         Publication publication = service.publication()
-                .withSplits(Digest.of(hosts.splits(service.manifest(), route, policy.stickiness())), versions);
+                .withSplits(
+                        Digest.of(hosts.splits(
+                                service.manifest(), route, service.publication().domains(), policy.stickiness())),
+                        versions);
         // What was applied stays applied: an autoscaler that restarts knows of no activator for a moment.
         boolean applied = hasReached(capacity, publication)
                 || (publication.splitsSince() == service.publication().splitsSince()
                         && service.status().applied());
+        publication = applied ? publication.applied() : publication;
         List<Assignment> served = applied && route.established()
                 ? route.assignments()
                 : service.status().served();
@@ -138,6 +142,7 @@ public final class Reconciler {
                 hosts.splits(
                         service.manifest(),
                         service.status().route(),
+                        service.publication().domains(),
                         planner.policy(service.manifest()).stickiness()),
                 service.status().rollouts().walk());
     }

@@ -53,6 +53,11 @@ public record Service(
         return actor == null ? definition.lastModifier() : actor;
     }
 
+    /** With the hosts that are mapped to it now, for the next {@link Reconciler#settle} to publish. */
+    public Service mappedFrom(Map<String, List<String>> domains) {
+        return new Service(definition, status, publication.withDomains(domains), revisions, events);
+    }
+
     Service with(Revision revision) {
         Map<String, Revision> next = new HashMap<>(revisions);
         next.put(revision.name(), revision);

@@ -7,6 +7,7 @@ import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Violation;
 import dev.sluice.rollout.input.Violations;
 import dev.sluice.rollout.manifest.ContainerRules;
+import dev.sluice.rollout.manifest.DomainMappingReader;
 import dev.sluice.rollout.manifest.ManifestReader;
 import dev.sluice.rollout.manifest.PodRules;
 import dev.sluice.rollout.plan.Planner;
@@ -17,17 +18,21 @@ import java.time.Duration;
 import java.util.TreeMap;
 
 /** All that follows from the operator's settings. A wrong one stops the start, by name. */
-public record Policies(ManifestReader reader, Planner planner, Hosts hosts, Retention retention) {
+public record Policies(
+        ManifestReader reader, DomainMappingReader mappingReader, Planner planner, Hosts hosts, Retention retention) {
     public static Policies of(Settings settings) {
         var defaults = new ClusterDefaults(settings.config());
         var violations = new Violations();
         PodRules.checkAndDefaultLimits(Field.of(new TreeMap<>()), defaults.configMap("defaults", violations));
         ContainerRules.defaultResources(Field.of(new TreeMap<>()), defaults.configMap("defaults", violations));
+        var namespaces = new Namespaces(settings.namespaces(), settings.ownNamespace());
+        var hosts =
+                new Hosts(settings.domain(), settings.clusterDomain(), settings.publicScheme(), settings.publicPort());
         var policies = new Policies(
-                new ManifestReader(
-                        defaults, settings.allow(), new Namespaces(settings.namespaces(), settings.ownNamespace())),
+                new ManifestReader(defaults, settings.allow(), namespaces),
+                new DomainMappingReader(hosts, namespaces),
                 new Planner(defaults, violations),
-                new Hosts(settings.domain(), settings.clusterDomain(), settings.publicScheme(), settings.publicPort()),
+                hosts,
                 retention(defaults.configMap("gc", violations)));
         if (!violations.list().isEmpty()) {
             throw new IllegalArgumentException(

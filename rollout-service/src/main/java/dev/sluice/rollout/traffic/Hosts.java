@@ -9,6 +9,8 @@ import dev.sluice.rollout.walk.Shares;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +32,38 @@ public record Hosts(String domain, String clusterDomain, String publicScheme, in
     }
 
     public String url(Manifest manifest, @Nullable String tag) {
-        boolean usualPort = publicPort == 0 || publicPort == (publicScheme.equals("https") ? 443 : 80);
         return manifest.clusterLocal()
                 ? internalUrl(manifest.id(), tag)
-                : publicScheme + "://" + stem(manifest.id(), tag) + "." + domain + (usualPort ? "" : ":" + publicPort);
+                : publicUrl(stem(manifest.id(), tag) + "." + domain);
+    }
+
+    public String publicUrl(String host) {
+        boolean usualPort = publicPort == 0 || publicPort == (publicScheme.equals("https") ? 443 : 80);
+        return publicScheme + "://" + host + (usualPort ? "" : ":" + publicPort);
+    }
+
+    /** A name right under the domain, such as {@code www}, is free: a service's host has two labels there. */
+    public Optional<String> objectionToMapping(String host) {
+        if (host.endsWith(".svc") || host.endsWith("." + clusterDomain)) {
+            return Optional.of("is a name inside the cluster");
+        }
+        return host.endsWith("." + domain) && host.indexOf('.') < host.length() - domain.length() - 1
+                ? Optional.of("is reserved for Sluice's own hosts, NAME.NAMESPACE." + domain)
+                : Optional.empty();
     }
 
     public String internalUrl(ServiceId service, @Nullable String tag) {
         return "http://" + stem(service, tag) + ".svc." + clusterDomain;
     }
 
-    /** Visibility comes from the manifest, so that a blocked route update never keeps a service public. */
-    public List<Split> splits(Manifest manifest, Route route, Split.@Nullable Stickiness stickiness) {
+    /**
+     * Visibility comes from the manifest, so that a blocked route update never keeps a service public.
+     *
+     * @param domains mapped hosts, by the {@link #label} that they stand for. They are public even for a cluster-local
+     *     service, as in Knative
+     */
+    public List<Split> splits(
+            Manifest manifest, Route route, Map<String, List<String>> domains, Split.@Nullable Stickiness stickiness) {
         Shares shares = route.shares();
         List<Split> splits = new ArrayList<>();
         // Less than 100 only where a new service pins a revision that it doesn't have.
@@ -51,18 +73,25 @@ public record Hosts(String domain, String clusterDomain, String publicScheme, in
                     .map(revision -> new Share(
                             revision, shares.of(revision), route.spills().get(revision)))
                     .toList();
-            splits.add(split(manifest, null, ordered, stickiness));
+            splits.add(split(manifest, null, domains, ordered, stickiness));
         }
         route.tags()
-                .forEach(tag ->
-                        splits.add(split(manifest, tag.tag(), List.of(new Share(tag.revisionName(), 100)), null)));
+                .forEach(tag -> splits.add(
+                        split(manifest, tag.tag(), domains, List.of(new Share(tag.revisionName(), 100)), null)));
         return splits;
     }
 
     private Split split(
-            Manifest manifest, @Nullable String tag, List<Share> shares, Split.@Nullable Stickiness stickiness) {
+            Manifest manifest,
+            @Nullable String tag,
+            Map<String, List<String>> domains,
+            List<Share> shares,
+            Split.@Nullable Stickiness stickiness) {
         String stem = stem(manifest.id(), tag);
-        List<String> open = manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain);
+        List<String> open = new ArrayList<>(manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain));
+        domains.getOrDefault(label(manifest.id(), tag), List.of()).stream()
+                .filter(host -> objectionToMapping(host).isEmpty())
+                .forEach(open::add);
         List<String> internal = Stream.of(stem, stem + ".svc", stem + ".svc." + clusterDomain)
                 .filter(host -> !open.contains(host))
                 .toList();
