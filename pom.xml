@@ -25,6 +25,7 @@
     <module>gateway</module>
     <module>simulator</module>
     <module>cli</module>
+    <module>archive</module>
     <module>e2e</module>
     <module>bench</module>
   </modules>
@@ -36,7 +37,7 @@
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</errorprone.checks>
     <leak.detection>paranoid</leak.detection>
     <!-- JUnit tags of tests that need more than a JDK. Each has a profile of the same name. -->
-    <excludedGroups>browser,clients,cluster,long</excludedGroups>
+    <excludedGroups>browser,clients,cluster,commands,long</excludedGroups>
     <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
     <!-- `mvn package jib:build` pushes REGISTRY/sluice-SERVICE:TAG for each module that turns jib.skip off. -->
@@ -299,6 +300,15 @@
       <properties>
         <groups>cluster</groups>
         <excludedGroups>long</excludedGroups>
+      </properties>
+    </profile>
+
+    <!-- Only the tests of the sluice command, which run it from the archive. -->
+    <profile>
+      <id>commands</id>
+      <properties>
+        <groups>commands</groups>
+        <excludedGroups/>
       </properties>
     </profile>
 

@@ -84,6 +84,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <sluice.test.archive>${project.basedir}/../archive/target/sluice-${project.version}-${postgres.platform}.tar.gz</sluice.test.archive>
             <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
             <!-- A client that tries again by itself would hide a lost request. -->
             <jdk.httpclient.disableRetryConnect>true</jdk.httpclient.disableRetryConnect>
@@ -102,6 +103,18 @@
           <groupId>com.microsoft.playwright</groupId>
           <artifactId>driver-bundle</artifactId>
           <version>${playwright.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>commands</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.sluice</groupId>
+          <artifactId>archive</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
           <scope>test</scope>
         </dependency>
       </dependencies>

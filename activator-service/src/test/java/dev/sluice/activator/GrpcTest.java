@@ -86,8 +86,10 @@ class GrpcTest extends Rig {
         await().until(() -> !begunBefore.replies.isEmpty());
 
         route(next.sharing(100, echo));
-        var calls = Stream.generate(() -> new Call(channel).say("hello")).limit(10).toList();
-        await().untilAsserted(() -> assertThat(node.load("echo-2").inFlight()).isEqualTo(Map.of(a.pod(), 5, b.pod(), 5)));
+        var calls =
+                Stream.generate(() -> new Call(channel).say("hello")).limit(10).toList();
+        await().untilAsserted(
+                        () -> assertThat(node.load("echo-2").inFlight()).isEqualTo(Map.of(a.pod(), 5, b.pod(), 5)));
 
         assertThat(node.load("echo-1").inFlight()).isEqualTo(Map.of(old.pod(), 1));
         for (Call call : Stream.concat(Stream.of(begunBefore), calls.stream()).toList()) {

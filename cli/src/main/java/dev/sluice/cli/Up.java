@@ -1,18 +1,23 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.api.AdminApi;
+import dev.sluice.cli.api.Endpoint;
 import dev.sluice.cli.api.Manifest;
 import dev.sluice.cli.api.Service;
 import dev.sluice.cli.local.LocalSluice;
 import dev.sluice.cli.local.Options;
 import dev.sluice.cli.local.Ports;
+import dev.sluice.cli.progress.Outcome;
+import dev.sluice.cli.progress.Sighting;
+import dev.sluice.cli.terminal.Line;
+import dev.sluice.cli.terminal.Terminal;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +34,7 @@ import picocli.CommandLine.Spec;
 final class Up implements Callable<Integer> {
     private static final Duration WORTH_EXPLAINING = Duration.ofSeconds(5);
 
-    @Parameters(paramLabel = "FILE", description = "Knative Services, as YAML or JSON.")
+    @Parameters(paramLabel = "FILE", description = "Knative Services as YAML or JSON, or folders of them.")
     List<Path> files = new ArrayList<>();
 
     @Mixin
@@ -40,14 +45,22 @@ final class Up implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        List<Manifest> manifests = files.stream().map(Manifest::read).toList();
-        try (LocalSluice sluice = LocalSluice.prepare(options, out()::println)) {
+        List<Manifest> manifests = Manifest.readAll(files, false, Shell.of(spec).in());
+        try (LocalSluice sluice = LocalSluice.prepare(options, out()::print)) {
             Runtime.getRuntime().addShutdownHook(new Thread(sluice::close, "stop"));
             try {
                 sluice.start();
-                describe(sluice);
-                deploy(manifests, sluice);
-                out().println("\nSluice is ready. Ctrl-C stops it.");
+                var door = new Endpoint(
+                        Ports.url(sluice.ports().admin()),
+                        sluice.data().adminToken(),
+                        sluice.data().adminTokenFile().toString(),
+                        null);
+                describe(sluice, door);
+                deploy(
+                        manifests,
+                        new AdminApi(door),
+                        sluice.ports().activators().get(0));
+                out().print("\nSluice is ready. Ctrl-C stops it. In another terminal, try `sluice get`.");
                 sluice.keepRunning();
             } catch (Failure | IOException e) {
                 // What breaks because of Ctrl-C is no news.
@@ -59,57 +72,64 @@ final class Up implements Callable<Integer> {
         return 0;
     }
 
-    private void describe(LocalSluice sluice) {
-        out().println();
+    private void describe(LocalSluice sluice, Endpoint door) {
+        out().print("");
         for (Ports.Activator activator : sluice.ports().activators()) {
-            out().printf(
-                            "Requests   %s (with cluster-local services: %s)%n",
-                            Ports.url(activator.requests()), Ports.url(activator.internal()));
+            out().print("Requests   %s (with cluster-local services: %s)"
+                    .formatted(Ports.url(activator.requests()), Ports.url(activator.internal())));
         }
-        out().printf("Admin API  %s/api/v1%n", Ports.url(sluice.ports().admin()));
-        out().printf("Token      %s%n", sluice.data().adminTokenFile());
-        out().printf("Logs       %s%n", sluice.data().logs());
+        // Output that goes to no screen is a log, and no place for a token.
+        out().print("Dashboard  "
+                + (out().isScreen()
+                        ? door.signInLink()
+                        : door.dashboard() + " (`sluice dashboard` prints a link that signs in)"));
+        out().print("Admin API  " + door.url() + "/api/v1");
+        out().print("Token      " + sluice.data().adminTokenFile());
+        out().print("Logs       " + sluice.data().logs());
     }
 
-    private void deploy(List<Manifest> manifests, LocalSluice sluice) throws IOException, InterruptedException {
-        var api = new AdminApi(Ports.url(sluice.ports().admin()), sluice.data().adminToken());
+    private void deploy(List<Manifest> manifests, AdminApi api, Ports.Activator activator) throws InterruptedException {
         List<Service> applied = new ArrayList<>();
         for (Manifest manifest : manifests) {
-            applied.addAll(api.apply(manifest));
+            applied.addAll(api.apply(manifest, "default", false));
         }
         for (Service service : applied) {
-            report(awaitOutcome(api, service), sluice.ports().activators().get(0));
+            report(service, awaitOutcome(api, service), activator);
         }
     }
 
     /** Ends by the revision's progress deadline at the latest. */
-    private Service awaitOutcome(AdminApi api, Service applied) throws IOException, InterruptedException {
+    private Outcome awaitOutcome(AdminApi api, Service applied) throws InterruptedException {
         Instant quietUntil = Instant.now().plus(WORTH_EXPLAINING);
         String told = "";
-        Service service = applied;
-        while (service.readiness() == Service.Readiness.PENDING) {
-            if (Instant.now().isAfter(quietUntil) && !service.explanation().equals(told)) {
-                told = service.explanation();
-                out().printf("Waiting for %s: %s%n", service.name(), told);
+        while (true) {
+            Sighting seen = Sighting.of(api, applied);
+            Optional<Outcome> outcome = seen.outcome();
+            if (outcome.isPresent()) {
+                return outcome.get();
+            }
+            String explanation = seen.service().ready().explanation();
+            if (Instant.now().isAfter(quietUntil) && !explanation.equals(told)) {
+                told = explanation;
+                out().print(Line.of("Waiting for " + applied.name() + ": " + told));
             }
             Thread.sleep(100);
-            service = api.refresh(service);
         }
-        return service;
     }
 
-    private void report(Service service, Ports.Activator activator) {
-        if (service.readiness() == Service.Readiness.FAILED) {
-            out().printf("%n%s is not ready: %s%n", service.name(), service.explanation());
+    private void report(Service service, Outcome outcome, Ports.Activator activator) {
+        out().print("");
+        if (outcome.kind() != Outcome.Kind.READY && outcome.kind() != Outcome.Kind.UNDONE) {
+            out().print(Line.of(service.name().name() + " is not ready: " + outcome.reason()));
             return;
         }
         // Not every resolver knows *.localhost, so the command names the host in a header.
         int port = service.isClusterLocal() ? activator.internal() : activator.requests();
-        out().printf("%n%s is ready at %s%n", service.name(), service.url());
-        out().printf("  curl -H 'Host: %s' %s%n", service.url().getHost(), Ports.url(port));
+        out().print((service.name().name() + " is ready at " + service.url() + " " + outcome.reason()).strip());
+        out().print("  curl -H 'Host: %s' %s".formatted(service.url().getHost(), Ports.url(port)));
     }
 
-    private PrintWriter out() {
-        return spec.commandLine().getOut();
+    private Terminal out() {
+        return Shell.of(spec).out();
     }
 }

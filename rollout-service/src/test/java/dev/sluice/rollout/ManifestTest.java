@@ -90,7 +90,9 @@ class ManifestTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             sluice.dev/strategy: bluegreen                             | blue-green
             sluice.dev/canary-steps: '50,10'                           | must rise
-            sluice.dev/canary-steps: '10 20'                           | must be a whole number
+            sluice.dev/canary-steps: '10 20'                           | with commas between them
+            sluice.dev/canary-steps: '10,20,'                          | with commas between them
+            sluice.dev/canary-steps: ''                                | nothing would be judged
             sluice.dev/step-time: 30                                   | a duration with its unit
             sluice.dev/pause-at: 30                                    | 30 is not a step
             sluice.dev/max-surge: -1                                   | at least 0
@@ -133,6 +135,8 @@ class ManifestTest {
         refused("kind: Deployment", "must be 'Service'");
         refused("kind: a\nkind: b", "line 2: 'kind' appears twice");
         refused("# nothing", "holds no Service");
+        refused("```yaml\nkind: Service\n```\n", "Remove the lines with ```");
+        refused("apiVersion:\u00a0v1\nkind: Service\n", "Line 1 has a no-break space");
     }
 
     @Test

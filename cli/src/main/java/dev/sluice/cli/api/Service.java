@@ -1,56 +1,75 @@
 package dev.sluice.cli.api;
 
 import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** A Knative Service as the API answered it. */
 public record Service(JsonNode json) {
-    /** What came of the newest change. */
-    public enum Readiness {
-        PENDING,
-        READY,
-        FAILED
+    public ServiceName name() {
+        return new ServiceName(
+                json.at("/metadata/namespace").asString(""),
+                json.at("/metadata/name").asString(""));
     }
 
-    public String name() {
-        return json.at("/metadata/name").asString();
+    public String uid() {
+        return json.at("/metadata/uid").asString("");
     }
 
-    public String namespace() {
-        return json.at("/metadata/namespace").asString();
+    public String resourceVersion() {
+        return json.at("/metadata/resourceVersion").asString("");
+    }
+
+    public long generation() {
+        return json.at("/metadata/generation").asLong(0);
+    }
+
+    public long observedGeneration() {
+        return json.at("/status/observedGeneration").asLong(0);
+    }
+
+    public String latestRevision() {
+        return json.at("/status/latestCreatedRevisionName").asString("");
+    }
+
+    public String lastModifier() {
+        return json.at("/metadata/annotations/serving.knative.dev~1lastModifier")
+                .asString("someone");
     }
 
     public URI url() {
-        return URI.create(json.at("/status/url").asString());
+        return URI.create(json.at("/status/url").asString(""));
     }
 
     /** Such a service has no URL but its address inside the cluster. */
     public boolean isClusterLocal() {
-        return url().getHost().endsWith(".svc.cluster.local");
+        return json.at("/status/url").equals(json.at("/status/address/url"));
     }
 
-    public Readiness readiness() {
-        if (json.at("/status/observedGeneration").asLong(0)
-                < json.at("/metadata/generation").asLong(0)) {
-            return Readiness.PENDING;
+    public Condition ready() {
+        return Condition.of(json, "Ready");
+    }
+
+    public Condition routes() {
+        return Condition.of(json, "RoutesReady");
+    }
+
+    /** An undo overrules its spec. */
+    public boolean isUndone() {
+        return Condition.of(json, "FollowsSpec").isFalse();
+    }
+
+    /** Percentages by revision, as every activator applies them. */
+    public Map<String, Integer> traffic() {
+        Map<String, Integer> percents = new LinkedHashMap<>();
+        for (JsonNode target : json.at("/status/traffic")) {
+            percents.merge(
+                    target.path("revisionName").asString(""),
+                    target.path("percent").asInt(0),
+                    Integer::sum);
         }
-        return switch (ready().path("status").asString("")) {
-            case "True" -> Readiness.READY;
-            case "False" -> Readiness.FAILED;
-            default -> Readiness.PENDING;
-        };
-    }
-
-    public String explanation() {
-        return ready().path("message").asString(ready().path("reason").asString(""));
-    }
-
-    private JsonNode ready() {
-        return json.at("/status/conditions")
-                .valueStream()
-                .filter(condition -> condition.path("type").asString("").equals("Ready"))
-                .findFirst()
-                .orElse(MissingNode.getInstance());
+        percents.values().removeIf(percent -> percent == 0);
+        return percents;
     }
 }

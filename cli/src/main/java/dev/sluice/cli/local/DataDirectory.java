@@ -15,6 +15,9 @@ import java.util.HexFormat;
 
 /** All that a local Sluice keeps. One launcher holds it at a time, by a lock that ends with its process. */
 public final class DataDirectory implements AutoCloseable {
+    static final String ADMIN_TOKEN = "token";
+    static final String PROCESS_TABLE = "processes.json";
+
     private final Path root;
     private final FileChannel lock;
 
@@ -44,7 +47,7 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     public Path adminTokenFile() {
-        return root.resolve("token");
+        return root.resolve(ADMIN_TOKEN);
     }
 
     public String adminToken() throws IOException {
@@ -80,7 +83,7 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     Path processTable() {
-        return root.resolve("processes.json");
+        return root.resolve(PROCESS_TABLE);
     }
 
     private static synchronized String secret(Path file) throws IOException {

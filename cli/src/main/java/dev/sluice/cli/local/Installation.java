@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 
-/** Where Sluice's own programs are: a built checkout. */
+/** Where Sluice's own programs are: a built checkout, or an unpacked archive. */
 record Installation(Path home) {
     static Installation ofThisCommand() {
         String home = System.getProperty("sluice.home");
@@ -24,11 +24,23 @@ record Installation(Path home) {
     }
 
     private Path jar(String module) {
-        return built(home.resolve(module).resolve("target").resolve(module + ".jar"));
+        return built(programsOf(module).resolve(module + ".jar"));
+    }
+
+    private boolean isArchive() {
+        return Files.isDirectory(home.resolve("programs"));
+    }
+
+    private Path programsOf(String module) {
+        return isArchive() ? home.resolve("programs") : home.resolve(module).resolve("target");
     }
 
     /** How to run a service. The libraries that all share come first, where their class archive expects them. */
     List<String> javaArguments(String module) throws IOException {
+        if (isArchive()) {
+            // A class archive holds for one JDK and one place, so none is shipped.
+            return List.of("-jar", jar(module).toString());
+        }
         Path shared = jar("contract");
         try (var service = new JarFile(jar(module).toFile())) {
             return List.of(
@@ -41,12 +53,13 @@ record Installation(Path home) {
 
     /** Where the build has unpacked PostgreSQL. */
     Path postgres() {
-        return built(home.resolve("cli/target/postgres"));
+        return built(programsOf("cli").resolve("postgres"));
     }
 
-    private static Path built(Path path) {
+    private Path built(Path path) {
         if (!Files.exists(path)) {
-            throw new Failure(path + " is missing. Build it with `mvn package`.");
+            throw new Failure(path + " is missing. "
+                    + (isArchive() ? "Unpack the archive again." : "Build it with `mvn package`."));
         }
         return path;
     }

@@ -6,12 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The children's pids and ports, on disk, so that whoever comes next can stop what a killed launcher left. */
@@ -25,6 +27,18 @@ final class ProcessTable {
     record Entry(String name, Tier tier, long pid, Instant startedAt, Map<String, Integer> ports) {
         // Linux derives start times from its boot time, which it gives in whole seconds and moves with the clock.
         private static final Duration DRIFT = Duration.ofSeconds(2);
+
+        /** By hand, since every command reads this, and binding a record loads many classes. */
+        static Entry of(JsonNode json) {
+            Map<String, Integer> ports = new LinkedHashMap<>();
+            json.required("ports").forEachEntry((purpose, port) -> ports.put(purpose, port.asInt()));
+            return new Entry(
+                    json.required("name").asString(),
+                    Tier.valueOf(json.required("tier").asString()),
+                    json.required("pid").asLong(),
+                    Instant.parse(json.required("startedAt").asString()),
+                    ports);
+        }
 
         /** Nothing if the pid now belongs to another process, or to one that has ended and awaits its parent. */
         Optional<ProcessHandle> process() {
@@ -44,10 +58,11 @@ final class ProcessTable {
         this.user = user;
         if (Files.exists(file)) {
             try {
-                for (Entry entry : JsonMapper.shared().readValue(Files.readString(file), Entry[].class)) {
+                for (JsonNode json : JsonMapper.shared().readTree(Files.readString(file))) {
+                    Entry entry = Entry.of(json);
                     entries.put(entry.name(), entry);
                 }
-            } catch (JacksonException e) {
+            } catch (JacksonException | IllegalArgumentException | DateTimeParseException e) {
                 throw new Failure(file + " is damaged. Stop any processes that it lists, then delete it.", e);
             }
         }

@@ -78,6 +78,10 @@ public final class App implements AutoCloseable {
         return this;
     }
 
+    public String manifest() {
+        return manifest.toString();
+    }
+
     public Answer apply() {
         return Answer.to(
                 admin("").header("Content-Type", "application/json").PUT(BodyPublishers.ofString(manifest.toString())));

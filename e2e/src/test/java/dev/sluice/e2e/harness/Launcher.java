@@ -36,10 +36,14 @@ public final class Launcher implements AutoCloseable {
 
     /** Runs in {@code directory}, on free ports unless the arguments name others. */
     public Launcher(Path directory, List<String> arguments) throws IOException {
+        this(CHECKOUT.resolve("sluice"), directory, arguments);
+    }
+
+    public Launcher(Path script, Path directory, List<String> arguments) throws IOException {
         this.directory = directory;
         this.output = Files.createTempFile(directory, "output", ".txt");
         List<String> command = new ArrayList<>(AS_IN_A_TERMINAL);
-        command.addAll(List.of(CHECKOUT.resolve("sluice").toString(), "up", "--admin-port=0"));
+        command.addAll(List.of(script.toString(), "up", "--admin-port=0"));
         if (!arguments.contains("--port")) {
             command.add("--port=0");
         }

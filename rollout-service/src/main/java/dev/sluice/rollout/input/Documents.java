@@ -1,5 +1,7 @@
 package dev.sluice.rollout.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -8,10 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -61,16 +63,9 @@ public final class Documents {
                 }
             }
         } catch (MarkedYAMLException e) {
-            boolean oneLine = IntStream.range(0, file.length).noneMatch(i -> file[i] == '\n');
-            throw Refusal.badRequest(
-                    "line %d, column %d: not valid YAML or JSON: %s. %s"
-                            .formatted(
-                                    e.getProblemMark().getLine() + 1,
-                                    e.getProblemMark().getColumn() + 1,
-                                    e.getProblem(),
-                                    oneLine
-                                            ? "With curl, send a file by --data-binary, since -d drops its line breaks."
-                                            : "Check this line and the one above: spaces to indent, a plain space after each colon, '#' before a comment."));
+            Mark mark = e.getProblemMark();
+            throw Refusal.badRequest("line %d, column %d: not valid YAML or JSON: %s. %s"
+                    .formatted(mark.getLine() + 1, mark.getColumn() + 1, e.getProblem(), advice(file, mark.getLine())));
         } catch (YAMLException e) {
             throw Refusal.badRequest(
                     e.getCause() instanceof CharacterCodingException
@@ -78,6 +73,22 @@ public final class Documents {
                             : "The body can't be read as YAML or JSON: " + e.getMessage());
         }
         return documents;
+    }
+
+    /** The parser often stumbles a line after the cause, and what was copied from a page looks right. */
+    private static String advice(byte[] file, int line) {
+        List<String> lines = new String(file, UTF_8).lines().toList();
+        for (int suspect = Math.max(0, line - 1); suspect <= line && suspect < lines.size(); suspect++) {
+            if (lines.get(suspect).startsWith("```")) {
+                return "Remove the lines with ```, which belong to the page that this was copied from.";
+            }
+            if (lines.get(suspect).contains("\u00a0")) {
+                return "Line " + (suspect + 1) + " has a no-break space (U+00A0). Type a plain one in its place.";
+            }
+        }
+        return lines.size() == 1
+                ? "With curl, send a file by --data-binary, since -d drops its line breaks."
+                : "Check this line and the one above: spaces to indent, a plain space after each colon, '#' before a comment.";
     }
 
     private @Nullable Object value(Node node, int depth) {

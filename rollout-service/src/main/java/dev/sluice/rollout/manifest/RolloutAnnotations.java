@@ -32,12 +32,16 @@ public record RolloutAnnotations(Field annotations, Field defaults) {
 
     /** What is wrong goes to the fields' violations. */
     public Policy policy() {
-        Policy.Strategy strategy = switch (setting("strategy").oneOf("canary", "blue-green", "direct")) {
+        Policy.Strategy strategy = switch (choice("strategy").oneOf("canary", "blue-green", "direct")) {
             case "blue-green" -> Policy.Strategy.BLUE_GREEN;
             case "direct" -> Policy.Strategy.DIRECT;
             default -> Policy.Strategy.CANARY;
         };
         List<Integer> steps = percents(setting("canary-steps"), 1);
+        own("canary-steps")
+                .refuseIf(
+                        own("canary-steps").present() && steps.isEmpty() && strategy == Policy.Strategy.CANARY,
+                        "is empty, so nothing would be judged; give steps, as in '5,20,50', or use the strategy 'direct'");
         Set<Integer> pauseAt = new TreeSet<>(percents(setting("pause-at"), 0));
         for (int percent : pauseAt) {
             boolean step = strategy == Policy.Strategy.CANARY && steps.contains(percent) && percent < 100;
@@ -60,8 +64,8 @@ public record RolloutAnnotations(Field annotations, Field defaults) {
                 pauseAt,
                 new Margins(percentage(setting("error-margin"), 100), percentage(setting("latency-margin"), 100_000)),
                 setting("warm-up").wholeSeconds(Duration.ZERO, LONGEST),
-                setting("on-failure").oneOf("rollback", "halt").equals("halt"),
-                setting("on-thin-evidence").oneOf("promote", "pause").equals("pause"),
+                choice("on-failure").oneOf("rollback", "halt").equals("halt"),
+                choice("on-thin-evidence").oneOf("promote", "pause").equals("pause"),
                 blueGreen ? MaxSurge.DOUBLE : surge,
                 stickiness());
     }
@@ -112,6 +116,11 @@ public record RolloutAnnotations(Field annotations, Field defaults) {
             return List.of();
         }
         String[] parts = field.text().split(",", MOST_STEPS + 1);
+        field.refuseIf(
+                Stream.of(parts)
+                        .limit(MOST_STEPS)
+                        .anyMatch(part -> !part.strip().matches("[-+]?\\d+(\\.0*)?\\s*%?")),
+                "must be whole percentages with commas between them, as in '5,20,50', not " + field.quoted());
         field.refuseIf(parts.length > MOST_STEPS, "may have at most " + MOST_STEPS + " percentages");
         List<Integer> percents = Stream.of(parts)
                 .limit(MOST_STEPS)
@@ -126,6 +135,11 @@ public record RolloutAnnotations(Field annotations, Field defaults) {
     /** A number, which may be written with its percent sign. */
     private static Field bare(Field field, String text) {
         return field.holding(text.strip().replaceFirst("%$", ""));
+    }
+
+    /** An empty one, as an unfilled template leaves it, chooses nothing. */
+    private Field choice(String name) {
+        return own(name).text().isEmpty() ? defaults.get(name) : own(name);
     }
 
     private Field setting(String name) {

@@ -1,0 +1,66 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <baseDirectory>sluice-${project.version}</baseDirectory>
+
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>sluice</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>helm/**</include>
+      </includes>
+    </fileSet>
+
+    <!-- Each program's jar names the libraries that it needs, so all share one lib, which holds each once. -->
+    <fileSet>
+      <directory>${project.basedir}/../activator-service/target</directory>
+      <outputDirectory>programs</outputDirectory>
+      <includes>
+        <include>activator-service.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../autoscaler-service/target</directory>
+      <outputDirectory>programs</outputDirectory>
+      <includes>
+        <include>autoscaler-service.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../rollout-service/target</directory>
+      <outputDirectory>programs</outputDirectory>
+      <includes>
+        <include>rollout-service.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../gateway/target</directory>
+      <outputDirectory>programs</outputDirectory>
+      <includes>
+        <include>gateway.jar</include>
+        <include>lib/*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target</directory>
+      <outputDirectory>programs</outputDirectory>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>cli.jar</include>
+        <include>lib/*.jar</include>
+        <include>postgres/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>
