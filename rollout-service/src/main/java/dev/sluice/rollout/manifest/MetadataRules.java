@@ -60,7 +60,7 @@ final class MetadataRules {
         Field protocol = annotations.get(HTTP_PROTOCOL);
         protocol.refuseIf(
                 protocol.present() && !protocol.text().equalsIgnoreCase("enabled"),
-                "can't be honoured, since TLS ends in front of Sluice; redirect there, and remove it");
+                "can't be honoured, since Sluice redirects nothing; redirect in front of it, and remove this");
 
         Field deadline = template.get("annotations").get(Keys.PROGRESS_DEADLINE);
         if (deadline.present()) {

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.springframework.core.io.ClassPathResource;
@@ -37,10 +38,11 @@ final class Installation implements AutoCloseable {
     final List<MissingName> missingNames = new CopyOnWriteArrayList<>();
     final Relay toApiServer;
     final Relay fromKubelet;
-    final Gateway gateway;
+    Gateway gateway;
 
     private final KubernetesClient admin = cluster.client;
     private final List<HasMetadata> installed;
+    private final Callable<Gateway> spawn;
     private final DisposableServer rollout = HttpServer.create()
             .host("127.0.0.1")
             .runOn(LoopResources.create("rollout", 1, true))
@@ -90,7 +92,7 @@ final class Installation implements AutoCloseable {
                 clusters: [{name: test, cluster: {server: 'https://127.0.0.1:%d', insecure-skip-tls-verify: true}}]
                 users: [{name: gateway, user: {token: %s}}]
                 """.formatted(toApiServer.port(), token));
-        gateway = Gateway.spawn(
+        spawn = () -> Gateway.spawn(
                 Path.of("target", "installed-gateway.log"),
                 Map.of(
                         "KUBECONFIG",
@@ -112,6 +114,24 @@ final class Installation implements AutoCloseable {
                 "sluice.kubernetes.drain-hook.service=hook",
                 "sluice.kubernetes.drain-hook.bind=127.0.0.1",
                 "sluice.kubernetes.drain-hook.port=" + hookPort);
+        gateway = spawn.call();
+    }
+
+    Gateway restartGateway() throws Exception {
+        gateway.kill();
+        gateway.close();
+        gateway = spawn.call();
+        return gateway;
+    }
+
+    /** As the API server counts them, refused ones too. */
+    long writesOfServices() {
+        return admin.raw("/metrics")
+                .lines()
+                .filter(line -> line.startsWith("apiserver_request_total{") && line.contains("resource=\"services\""))
+                .filter(line -> line.matches(".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
+                .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
     }
 
     void letItLead() {

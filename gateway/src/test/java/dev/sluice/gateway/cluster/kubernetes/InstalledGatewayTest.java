@@ -33,6 +33,8 @@ import org.springframework.web.reactive.function.client.WebClientResponseExcepti
 class InstalledGatewayTest {
     static final Duration OUTAGE = Duration.ofSeconds(Long.getLong("sluice.test.outage-seconds", 3));
 
+    static final int SERVICES = Integer.getInteger("sluice.test.services", 200);
+
     static Installation sluice;
     static TestCluster cluster;
     static Gateway gateway;
@@ -125,6 +127,32 @@ class InstalledGatewayTest {
     }
 
     @Test
+    void aRestartWritesNothing() throws Exception {
+        for (int i = 0; i < SERVICES; i++) {
+            sluice.plan("app" + i, "app" + i);
+        }
+        sluice.plan("last", "last");
+        awaitAlias("last");
+        patiently()
+                .atMost(Duration.ofMinutes(10))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> gateway.get("/actuator/prometheus")
+                        .body()
+                        .matches("(?s).*\nsluice_gateway_names_missing\\S* 0.0\n.*"));
+        long before = sluice.writesOfServices();
+
+        gateway = sluice.restartGateway();
+        // The second is written in a later round than anything that the gateway found to do at its start.
+        for (String sentinel : List.of("one", "two")) {
+            sluice.plan(sentinel, sentinel);
+            awaitAlias(sentinel);
+        }
+
+        patiently().untilAsserted(() -> assertThat(sluice.writesOfServices()).isEqualTo(before + 2));
+        patiently().until(gateway::isInStep);
+    }
+
+    @Test
     void whileTheApiServerIsAwayNoPodIsGoneAndAfterwardsNoneIsDoubled() {
         App app = appIn(sluice.given).script("trap exit TERM; sleep 600 & wait");
         gateway.order(app.order());
@@ -135,7 +163,7 @@ class InstalledGatewayTest {
         sluice.plan("meanwhile", "meanwhile");
         patiently()
                 .during(OUTAGE)
-                .pollInterval(Duration.ofMillis(500))
+                .pollInterval(OUTAGE.dividedBy(10))
                 .untilAsserted(
                         () -> assertThatThrownBy(() -> gateway.order(more)).isInstanceOf(ServiceUnavailable.class));
         sluice.toApiServer.setDown(false);

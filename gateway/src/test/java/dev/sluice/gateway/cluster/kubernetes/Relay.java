@@ -64,6 +64,8 @@ final class Relay implements AutoCloseable {
         try {
             var far = new Socket(host, port);
             sockets.add(far);
+            near.setTcpNoDelay(true);
+            far.setTcpNoDelay(true);
             accepted.incrementAndGet();
             threads.execute(() -> copy(near, far));
             threads.execute(() -> copy(far, near));
