@@ -305,7 +305,7 @@ class AutoscalerServiceTest {
         var split = new Split(List.of(name), List.of(), List.of(new Split.Share(id.name(), 100)));
         var revision = new RevisionPlan(id, template, scaling, requests, false, ofMinutes(10));
         neighbours.plans.put(
-                service.toString(), new ServicePlan(service, 1, null, List.of(revision), List.of(split), null));
+                service.toString(), new ServicePlan(service, 1, null, List.of(revision), null, List.of(split), null));
         return id;
     }
 

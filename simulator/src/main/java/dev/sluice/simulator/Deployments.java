@@ -21,8 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The rollout service's production decisions. It can be killed, and comes back with what JSON kept of its status. */
 public final class Deployments {
-    private static final Policies POLICIES = Policies.of(
-            dev.sluice.rollout.settings.Settings.of("example.com", Map.of()));
+    private static final Policies POLICIES =
+            Policies.of(dev.sluice.rollout.settings.Settings.of("example.com", Map.of()));
 
     private final World world;
     private @Nullable Service service;

@@ -2,6 +2,7 @@ package dev.sluice.simulator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.rollout.progress.Steering;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +31,10 @@ class RestoreTest {
             world.sluice().database().empty();
         }
         (empty ? restoreNothing : restoreOlder).run();
-        world.runFor(both ? 200 : 10);
+        if (both) {
+            world.runFor(100).sluice().killFor(5);
+        }
+        world.runFor(both ? 100 : 10);
         assertThat(pods()).containsAll(running);
 
         world.deploy(RolloutTest.modelServer(), settings).runFor(190);
@@ -58,6 +62,20 @@ class RestoreTest {
         assertThat(pods()).isNotEmpty().doesNotContainAnyElementsOf(running);
         assertThat(world.runFor(60).clients().requests().stream().skip(before))
                 .allMatch(request -> request.isServed() && request.seconds() < 2);
+    }
+
+    @Test
+    void aRolledBackCanaryThatStillDrainsStrandsNothingWhenTheAutoscalerLosesItsMemory() {
+        world.deploy(RolloutTest.modelServer(), settings).runFor(15);
+        world.clients().sendAtRandom(100, 200);
+        world.runFor(90).deploy(RolloutTest.modelServer().serving(20), settings).runFor(20);
+        world.deployments().steer(Steering.Command.ABORT);
+        assertThat(world.runFor(2).cluster().pods()).anyMatch(pod -> pod.name().startsWith("shop-00002"));
+
+        world.sluice().killFor(1);
+        world.sluice().database().empty();
+
+        assertThat(world.runFor(400).pods()).isZero();
     }
 
     List<String> pods() {

@@ -68,7 +68,7 @@ final class Service {
 
     /** A plan that is older than the one in force comes from a backup, and is ignored. */
     void plan(ServicePlan next, Instant now) {
-        if (!accept(next.editedAt() == null ? editedAt : next.editedAt())) {
+        if (!accept(Objects.requireNonNullElse(next.editedAt(), deleted ? Instant.EPOCH : editedAt))) {
             return;
         }
         if (walk() == null) {
@@ -117,7 +117,7 @@ final class Service {
      */
     void reconcile(Instant now) {
         boolean unheardOf = plan == null && !deleted;
-        if (revisions.values().stream().anyMatch(revision -> revision.isUnknownTo(editedAt))) {
+        if (revisions.values().stream().anyMatch(revision -> revision.isUnknownTo(lastWordOn(revision)))) {
             strand();
             return;
         }
@@ -159,7 +159,10 @@ final class Service {
 
     void remember() {
         if (plan != null || deleted) {
-            revisions.values().forEach(Revision::remember);
+            // A stranger that was remembered would pass for a retired revision after the next restart.
+            revisions.values().stream()
+                    .filter(revision -> !revision.isStranger())
+                    .forEach(Revision::remember);
         }
     }
 
@@ -178,6 +181,14 @@ final class Service {
 
     boolean isOver() {
         return plan == null && revisions.isEmpty();
+    }
+
+    /** The latest moment at which the rollout service can have meant this revision to have no pods. */
+    private Instant lastWordOn(Revision revision) {
+        Instant retiredAt = plan == null || plan.retiredAt() == null
+                ? null
+                : plan.retiredAt().get(revision.id().uid());
+        return retiredAt != null && retiredAt.isAfter(editedAt) ? retiredAt : editedAt;
     }
 
     private boolean accept(Instant edit) {

@@ -15,6 +15,7 @@ public final class Quotes {
     private static final Pattern OPENING = Pattern.compile("(Container \\S+ exited[^:]*+"
             + "|Container \\S+ can't be started"
             + "|Pod \"\\S+\" is invalid"
+            + "|violates PodSecurity \"\\S+\""
             + "|denied (?:the )?request):");
 
     private Quotes() {}

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.Ordered;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -107,8 +109,17 @@ public final class ToLeader implements WebFilter, Ordered {
                 .flatMap(answer -> {
                     response.setStatusCode(answer.getStatusCode());
                     copy(answer.getHeaders(), response.getHeaders());
-                    return response.writeAndFlushWith(answer.getBody().map(Mono::just));
+                    return response.writeAndFlushWith(answer.getBody()
+                            .map(ToLeader::drained)
+                            .map(bytes -> Mono.just(response.bufferFactory().wrap(bytes))));
                 });
+    }
+
+    /** A pooled buffer that waited inside a Mono would never be released if the caller left. */
+    private static byte[] drained(DataBuffer buffer) {
+        byte[] bytes = new byte[buffer.readableByteCount()];
+        DataBufferUtils.release(buffer.read(bytes));
+        return bytes;
     }
 
     private static boolean isStream(ServerHttpResponse response) {

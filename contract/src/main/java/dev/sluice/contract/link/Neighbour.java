@@ -24,7 +24,8 @@ public final class Neighbour {
     private static final ConnectionProvider CONNECTIONS = ConnectionProvider.builder("neighbours")
             .maxConnections(64)
             .pendingAcquireMaxCount(20_000)
-            .maxIdleTime(Duration.ofSeconds(30))
+            // So that nobody stays for good with a replica that a partition has cut off from its lease.
+            .maxLifeTime(Duration.ofSeconds(10))
             .build();
 
     private final WebClient client;

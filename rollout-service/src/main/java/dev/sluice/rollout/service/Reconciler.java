@@ -139,12 +139,27 @@ public final class Reconciler {
                 service.publication().version(),
                 Editor.editedAt(service.definition()),
                 plans(planned(service.revisions()), service),
+                latelyRetired(service),
                 hosts.splits(
                         service.manifest(),
                         service.status().route(),
                         service.publication().domains(),
                         planner.policy(service.manifest()).stickiness()),
                 service.status().rollouts().walk());
+    }
+
+    /** Enough to cover every revision whose pods may still be draining. */
+    private static Map<String, Instant> latelyRetired(Service service) {
+        Map<String, Instant> retired = new TreeMap<>();
+        service.revisions().values().stream()
+                .filter(Revision::reserve)
+                .sorted(Comparator.comparing(
+                                (Revision revision) -> revision.reach().since())
+                        .reversed())
+                .limit(10)
+                .forEach(revision ->
+                        retired.put(revision.id().uid(), revision.reach().since()));
+        return retired;
     }
 
     /** Whether time alone has given {@link #settle} something to do. */

@@ -154,7 +154,7 @@ final class Installation implements AutoCloseable {
                 .map(label ->
                         new Split(List.of(), List.of(label + "." + given, label + "." + given + ".svc"), List.of()))
                 .toList();
-        plans.put(service.toString(), new ServicePlan(service, 1, Instant.now(), List.of(), splits, null));
+        plans.put(service.toString(), new ServicePlan(service, 1, Instant.now(), List.of(), null, splits, null));
     }
 
     @Override
