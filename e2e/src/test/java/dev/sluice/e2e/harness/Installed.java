@@ -3,6 +3,7 @@ package dev.sluice.e2e.harness;
 import static dev.sluice.e2e.harness.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -24,8 +25,8 @@ public final class Installed implements Doors, AutoCloseable {
 
     private static final String COMPONENT = "app.kubernetes.io/component";
 
-    private final KubernetesClient client = new KubernetesClientBuilder().build();
-    private final Kubernetes platform = new Kubernetes();
+    private final KubernetesClient client;
+    private final Kubernetes platform;
     private final Path logs = Launcher.newDirectory("installed");
     private final List<String> secrets = new ArrayList<>();
 
@@ -35,7 +36,19 @@ public final class Installed implements Doors, AutoCloseable {
     private volatile String token;
 
     /** Makes a namespace for services. Nothing is installed until {@link #install}. */
-    public Installed() throws IOException {}
+    public Installed() throws IOException {
+        assumeTrue(isOnTestCluster(), "KUBECONFIG is not the test cluster's");
+        client = new KubernetesClientBuilder().build();
+        platform = new Kubernetes();
+    }
+
+    /** Closing removes a release with its data, which must never meet a cluster that someone uses. */
+    public static boolean isOnTestCluster() {
+        String inUse = System.getenv("KUBECONFIG");
+        return inUse != null
+                && inUse.equals(
+                        testCluster("run", "printenv", "KUBECONFIG").output().strip());
+    }
 
     /** Installs or upgrades, and waits for it. An upgrade forgets the arguments of the call before. */
     public Installed install(String... helmArguments) {
@@ -136,8 +149,7 @@ public final class Installed implements Doors, AutoCloseable {
 
     /** The directory behind the bundled Postgres's volume. */
     public static Path postgresVolume() {
-        String script = Launcher.CHECKOUT.resolve("e2e/cluster/test-cluster").toString();
-        return Path.of(Command.run(script, "volume", "postgres").ok());
+        return Path.of(testCluster("volume", "postgres").ok());
     }
 
     /** Leaves the cluster as it was found, without the data that an uninstall keeps. */
@@ -152,6 +164,11 @@ public final class Installed implements Doors, AutoCloseable {
                     .ok();
             Command.run("rm", "-r", postgresVolume().toString()).ok();
         }
+    }
+
+    private static Command testCluster(String... arguments) {
+        return Command.run(
+                List.of(Launcher.CHECKOUT.resolve("e2e/cluster/test-cluster").toString()), arguments);
     }
 
     /** Also keeps them under {@code target}, so that they outlive a failure. */
