@@ -37,7 +37,7 @@
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</errorprone.checks>
     <leak.detection>paranoid</leak.detection>
     <!-- JUnit tags of tests that need more than a JDK. Each has a profile of the same name. -->
-    <excludedGroups>browser,clients,cluster,commands,long</excludedGroups>
+    <excludedGroups>browser,clients,cluster,docker,commands,long</excludedGroups>
     <!-- Only this machine's PostgreSQL is fetched. The profiles below name the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
     <!-- `mvn package jib:build` pushes REGISTRY/sluice-SERVICE:TAG for each module that turns jib.skip off. -->
@@ -65,6 +65,13 @@
         <groupId>io.github.resilience4j</groupId>
         <artifactId>resilience4j-bom</artifactId>
         <version>2.4.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.github.docker-java</groupId>
+        <artifactId>docker-java-bom</artifactId>
+        <version>3.7.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -308,6 +315,15 @@
       <id>commands</id>
       <properties>
         <groups>commands</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
+    <!-- Only the tests that need a Docker engine. -->
+    <profile>
+      <id>docker</id>
+      <properties>
+        <groups>docker</groups>
         <excludedGroups/>
       </properties>
     </profile>

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Who this activator is to the autoscaler and to its peers. */
 public record Identity(String id, Placement placement, String ip) {
     /**
-     * A pod where the environment names one, and otherwise this process.
+     * A pod where the environment names one, a Docker container where it says so, and otherwise this process.
      *
      * @param address the address that it listens on
      */
@@ -20,10 +20,16 @@ public record Identity(String id, Placement placement, String ip) {
         String pod = environment.apply("POD_NAME");
         String podIp = environment.apply("POD_IP");
         String unique = UUID.randomUUID().toString().substring(0, 8);
-        boolean everywhere = address.equals("0.0.0.0") || address.equals("::");
+        String ip = address.equals("0.0.0.0") || address.equals("::") ? "127.0.0.1" : address;
+        String container = environment.apply("HOSTNAME");
+        if (container != null && Boolean.parseBoolean(environment.apply("sluice.activator.in-docker"))) {
+            // Docker notes a start a little after the process began, so that time would pass for a restart.
+            var placement = new Placement(Placement.Kind.CONTAINER, container, Instant.now());
+            return new Identity(container + "-" + unique, placement, ip);
+        }
         if (namespace == null || pod == null) {
             var placement = new Placement(Placement.Kind.PROCESS, Long.toString(process.pid()), startedAt);
-            return new Identity(process.pid() + "-" + unique, placement, everywhere ? "127.0.0.1" : address);
+            return new Identity(process.pid() + "-" + unique, placement, ip);
         }
         if (podIp == null) {
             throw new IllegalStateException("Set POD_IP beside POD_NAME, so that other activators can reach this one");

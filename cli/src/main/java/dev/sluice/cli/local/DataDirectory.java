@@ -82,6 +82,10 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("pods");
     }
 
+    Path containers() {
+        return root.resolve("docker");
+    }
+
     Path processTable() {
         return root.resolve(PROCESS_TABLE);
     }

@@ -28,7 +28,7 @@ public final class Options {
     @Option(
             names = "--runtime",
             paramLabel = "NAME",
-            description = "Where apps run: process (the default), or kubernetes, the cluster of KUBECONFIG.")
+            description = "Where apps run: process (the default), docker, or kubernetes, the cluster of KUBECONFIG.")
     PodRuntime runtime = PodRuntime.PROCESS;
 
     @Option(names = "--activators", paramLabel = "N", description = "How many, each on its own ports. Default: 1.")
@@ -43,6 +43,7 @@ public final class Options {
     /** Where the gateway runs pods. */
     enum PodRuntime {
         PROCESS,
+        DOCKER,
         KUBERNETES
     }
 }

@@ -76,6 +76,7 @@ record Services(Installation installation, DataDirectory data, Ports ports, Opti
                 .set("sluice.url.autoscaler", Ports.url(ports.autoscaler()))
                 .set("sluice.runtime", options.runtime.name().toLowerCase(Locale.ROOT))
                 .set("sluice.process.directory", data.pods())
+                .set("sluice.docker.directory", data.containers())
                 .suggest("sluice.process.working-directory", Path.of("").toAbsolutePath())
                 .suggest(DRAIN_HOOK + "bind", options.settings.getOrDefault(DRAIN_HOOK + "host", Ports.LOOPBACK))
                 .env("SLUICE_TOKEN_ADMIN", data.adminToken())

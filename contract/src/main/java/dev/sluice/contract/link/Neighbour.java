@@ -35,7 +35,7 @@ public final class Neighbour {
         this.breaker = breaker;
         this.client = WebClient.builder()
                 .baseUrl(url.toString())
-                .clientConnector(new ReactorClientHttpConnector(HttpClient.create(CONNECTIONS)))
+                .clientConnector(new ReactorClientHttpConnector(followingMoves(HttpClient.create(CONNECTIONS))))
                 .defaultHeaders(headers -> headers.setBearerAuth(token))
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_MESSAGE))
                 .build();
@@ -53,6 +53,11 @@ public final class Neighbour {
                         .defaultRequest(request -> request.header(Leadership.HEADER, Long.toString(leader.epoch())))
                         .build(),
                 breaker);
+    }
+
+    /** Docker's answers are good for ten minutes, though a container that restarts may get another address. */
+    public static HttpClient followingMoves(HttpClient client) {
+        return client.resolver(dns -> dns.cacheMaxTimeToLive(Duration.ofSeconds(1)));
     }
 
     /** Sends JSON. Use {@code Void.class} where the answer has no body. */

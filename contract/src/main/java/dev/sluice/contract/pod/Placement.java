@@ -5,7 +5,8 @@ import java.time.Instant;
 /**
  * Where an activator runs, so that the gateway can tell whether a silent one has ended.
  *
- * @param name {@code namespace/name} of a pod, or the id of a process on the gateway's machine
+ * @param name {@code namespace/name} of a pod, or the id of a process or a Docker container on the gateway's
+ *     machine
  * @param startedAt when the activator's process started; what began later under the same name is not this activator
  */
 public record Placement(Kind kind, String name, Instant startedAt) {
@@ -15,6 +16,7 @@ public record Placement(Kind kind, String name, Instant startedAt) {
     /** What {@link #name} names. */
     public enum Kind {
         PROCESS,
-        POD
+        POD,
+        CONTAINER
     }
 }

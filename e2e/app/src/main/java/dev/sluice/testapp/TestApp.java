@@ -51,7 +51,8 @@ public final class TestApp {
         }
         Thread.sleep(startMillis);
         int port = Integer.parseInt(setting("PORT", "8080"));
-        boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null;
+        boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null
+                || ProcessHandle.current().pid() == 1;
         HttpServer server = HttpServer.create(new InetSocketAddress(inPod ? "0.0.0.0" : "127.0.0.1", port), 1024);
         server.setExecutor(Executors.newCachedThreadPool());
         server.createContext("/", TestApp::serve);

@@ -1,8 +1,10 @@
 package dev.sluice.gateway.admin;
 
 import dev.sluice.contract.link.Links;
+import dev.sluice.contract.link.Neighbour;
 import dev.sluice.contract.link.Role;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import org.springframework.cloud.gateway.config.HttpClientCustomizer;
 import org.springframework.cloud.gateway.route.Route;
 import org.springframework.cloud.gateway.route.RouteLocator;
 import org.springframework.cloud.gateway.route.builder.BooleanSpec;
@@ -22,6 +24,11 @@ class AdminRoutes {
     AdminRoutes(Links links, CircuitBreakerRegistry breakers) {
         this.links = links;
         this.breakers = breakers;
+    }
+
+    @Bean
+    static HttpClientCustomizer followingMoves() {
+        return Neighbour::followingMoves;
     }
 
     @Bean

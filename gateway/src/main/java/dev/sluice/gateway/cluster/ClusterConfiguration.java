@@ -6,6 +6,7 @@ import dev.sluice.contract.leader.ToLeader;
 import dev.sluice.gateway.cluster.probe.Prober;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Set;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -25,8 +26,8 @@ class ClusterConfiguration {
 
     @Bean
     static Prober prober(@Value("${sluice.runtime}") String runtime) {
-        if (!runtime.equals("process") && !runtime.equals("kubernetes")) {
-            throw new IllegalArgumentException("sluice.runtime must be process or kubernetes, not " + runtime);
+        if (!Set.of("process", "docker", "kubernetes").contains(runtime)) {
+            throw new IllegalArgumentException("sluice.runtime must be process, docker or kubernetes, not " + runtime);
         }
         return new Prober();
     }

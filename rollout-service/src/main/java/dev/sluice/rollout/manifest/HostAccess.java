@@ -1,5 +1,6 @@
 package dev.sluice.rollout.manifest;
 
+import dev.sluice.contract.pod.Capabilities;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.settings.Settings;
 import java.util.List;
@@ -12,21 +13,6 @@ import java.util.regex.Pattern;
  * ProbeRules}.
  */
 record HostAccess(Settings.Allow allow) {
-    private static final Set<String> HARMLESS_CAPABILITIES = Set.of(
-            "AUDIT_WRITE",
-            "CHOWN",
-            "DAC_OVERRIDE",
-            "FOWNER",
-            "FSETID",
-            "KILL",
-            "MKNOD",
-            "NET_BIND_SERVICE",
-            "SETFCAP",
-            "SETGID",
-            "SETPCAP",
-            "SETUID",
-            "SYS_CHROOT");
-
     private static final Set<String> SAFE_SYSCTLS = Set.of(
             "kernel.shm_rmid_forced",
             "net.ipv4.ip_local_port_range",
@@ -79,7 +65,7 @@ record HostAccess(Settings.Allow allow) {
             guard(privilege, privilege.flag(), "privileged");
         }
         only(Set.of("Default"), context.get("procMount"));
-        context.get("capabilities").get("add").items().forEach(capability -> only(HARMLESS_CAPABILITIES, capability));
+        context.get("capabilities").get("add").items().forEach(capability -> only(Capabilities.HARMLESS, capability));
         context.get("sysctls").items().forEach(sysctl -> only(SAFE_SYSCTLS, sysctl.get("name")));
         only(CONFINING_PROFILES, context.get("seccompProfile").get("type"));
         only(CONFINING_PROFILES, context.get("appArmorProfile").get("type"));

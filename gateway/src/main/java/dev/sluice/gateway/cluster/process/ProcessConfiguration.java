@@ -2,6 +2,9 @@ package dev.sluice.gateway.cluster.process;
 
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
+import dev.sluice.gateway.cluster.kubelet.Kubelet;
+import dev.sluice.gateway.cluster.kubelet.Loop;
+import dev.sluice.gateway.cluster.kubelet.PodFiles;
 import dev.sluice.gateway.cluster.probe.Prober;
 import java.nio.file.Path;
 import org.springframework.beans.factory.annotation.Value;
@@ -21,9 +24,10 @@ class ProcessConfiguration {
         if (directory.isEmpty()) {
             throw new IllegalStateException("Set sluice.process.directory to where pods' state and logs may be kept");
         }
-        return new ProcessRuntime(
-                new PodFiles(Path.of(directory).toAbsolutePath()),
-                new Machine(Path.of(workingDirectory).toAbsolutePath().normalize(), prober),
-                board);
+        var files = new PodFiles(Path.of(directory).toAbsolutePath());
+        var loop = new Loop();
+        var host = new ProcessHost(
+                files, Path.of(workingDirectory).toAbsolutePath().normalize(), loop);
+        return new Kubelet(host, files, loop, prober, board);
     }
 }

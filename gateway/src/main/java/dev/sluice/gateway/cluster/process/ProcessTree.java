@@ -1,5 +1,6 @@
 package dev.sluice.gateway.cluster.process;
 
+import dev.sluice.gateway.cluster.kubelet.Loop;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -75,15 +76,15 @@ final class ProcessTree {
         return id;
     }
 
-    /** Calls {@code then} on the machine's thread, with the exit code if there is one: only a parent learns it. */
-    void onExit(Machine machine, Consumer<OptionalInt> then) {
+    /** Calls {@code then} on the loop, with the exit code if there is one: only a parent learns it. */
+    void onExit(Loop loop, Consumer<OptionalInt> then) {
         if (child != null) {
-            var unused = child.onExit()
-                    .thenAccept(ended -> machine.soon(() -> then.accept(OptionalInt.of(ended.exitValue()))));
+            var unused =
+                    child.onExit().thenAccept(ended -> loop.soon(() -> then.accept(OptionalInt.of(ended.exitValue()))));
         } else if (ProcessId.isRunning(leader)) {
-            machine.after(Duration.ofMillis(100), () -> onExit(machine, then));
+            loop.after(Duration.ofMillis(100), () -> onExit(loop, then));
         } else {
-            machine.soon(() -> then.accept(OptionalInt.empty()));
+            loop.soon(() -> then.accept(OptionalInt.empty()));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.gateway.cluster.process;
+package dev.sluice.gateway.cluster.kubelet;
 
 import dev.sluice.contract.Decision;
 import java.time.Duration;

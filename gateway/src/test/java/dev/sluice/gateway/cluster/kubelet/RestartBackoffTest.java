@@ -1,4 +1,4 @@
-package dev.sluice.gateway.cluster.process;
+package dev.sluice.gateway.cluster.kubelet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

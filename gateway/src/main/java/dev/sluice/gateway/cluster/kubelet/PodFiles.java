@@ -1,4 +1,4 @@
-package dev.sluice.gateway.cluster.process;
+package dev.sluice.gateway.cluster.kubelet;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,14 +15,14 @@ import org.springframework.util.FileSystemUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A directory for each pod, named by its uid, with its record and its containers' logs. */
-final class PodFiles {
+/** A directory for each pod, named by its uid, with its record and whatever its host keeps there. */
+public final class PodFiles {
     private static final Logger log = LoggerFactory.getLogger(PodFiles.class);
     private static final String RECORD = "pod.json";
 
     private final Path root;
 
-    PodFiles(Path directory) {
+    public PodFiles(Path directory) {
         root = directory.resolve("pods");
     }
 
@@ -42,7 +42,7 @@ final class PodFiles {
         return records;
     }
 
-    /** Atomic against a killed gateway. Not synced: what loses the page cache also ends the processes. */
+    /** Atomic against a killed gateway. Not synced: what loses the page cache also ends the pods. */
     void save(PodRecord record) {
         try {
             Path pod = Files.createDirectories(root.resolve(record.identity().uid()));
@@ -54,8 +54,8 @@ final class PodFiles {
         }
     }
 
-    ContainerLog log(String uid, String container) {
-        return new ContainerLog(root.resolve(uid).resolve(container + ".log"));
+    public Path directoryOf(String uid) {
+        return root.resolve(uid);
     }
 
     void delete(String uid) {
