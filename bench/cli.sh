@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The time of each command, and of the scaling and rollout calls behind them, with few services and with many.
+# SLUICE names another script to time, such as that of an unpacked archive.
 
 measure_cli() {
   local rounds=${ROUNDS:-5} count have=1 round
@@ -56,7 +57,7 @@ time_calls() {
 time_command() {
   local began=$EPOCHREALTIME
   # shellcheck disable=SC2154 # `up` sets $data
-  SLUICE_URL='' SLUICE_TOKEN='' SLUICE_DATA_DIR=$data "$ROOT/sluice" "$@" >/dev/null
+  SLUICE_URL='' SLUICE_TOKEN='' SLUICE_DATA_DIR=$data "${SLUICE:-$ROOT/sluice}" "$@" >/dev/null
   awk -v name="sluice $*" -v from="$began" -v to="$EPOCHREALTIME" 'BEGIN { print name "\t" to - from }' >>"$WORK/times"
 }
 

@@ -452,9 +452,16 @@ paths:
           in: query
           description: How many lines from the end.
           schema: {type: integer}
+        - name: after
+          in: query
+          description: An earlier answer's Sluice-Log-Position, for what was written since.
+          schema: {type: string}
       responses:
         "200":
           description: Standard output and standard error.
+          headers:
+            Sluice-Log-Position: {description: Where this text ends., schema: {type: string}}
+            Sluice-Log-Gap: {description: Present if lines before this text are lost., schema: {type: string}}
           content:
             text/plain:
               schema: {type: string}

@@ -33,12 +33,13 @@ public interface PodRuntime extends AutoCloseable {
     boolean hasEnded(Placement placement);
 
     /**
-     * The end of a container's log, if the service has such a pod.
+     * The end of a container's log, or what follows a position in it, if the service has such a pod.
      *
      * @param container null for the one that takes requests
+     * @param after an earlier page's position; empty for the last {@code tailLines}
      * @throws NoSuchContainer if the pod has none of that name
      */
-    Optional<String> logs(ServiceId service, String pod, @Nullable String container, int tailLines);
+    Optional<LogPage> logs(ServiceId service, String pod, @Nullable String container, int tailLines, String after);
 
     @Override
     void close();

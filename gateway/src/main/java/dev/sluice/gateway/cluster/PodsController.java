@@ -65,19 +65,26 @@ class PodsController {
             @PathVariable String name,
             @PathVariable String pod,
             @RequestParam(required = false) @Nullable String container,
-            @RequestParam(defaultValue = "1000") int tailLines) {
+            @RequestParam(defaultValue = "1000") int tailLines,
+            @RequestParam(defaultValue = "") String after) {
         if (tailLines < 1 || tailLines > MOST_LINES) {
             throw new ResponseStatusException(
                     HttpStatus.BAD_REQUEST, "tailLines must be from 1 to " + MOST_LINES + ", not " + tailLines + ".");
         }
         var service = new ServiceId(namespace, name);
         String named = container == null || container.isEmpty() ? null : container;
-        return offLoop(() -> ResponseEntity.ok()
+        return offLoop(() -> runtime.logs(service, pod, named, tailLines, after)
+                .map(PodsController::answer)
+                .orElseThrow(() -> new ResponseStatusException(
+                        HttpStatus.NOT_FOUND, "Service " + service + " has no pod '" + pod + "'.")));
+    }
+
+    private static ResponseEntity<String> answer(LogPage page) {
+        var answer = ResponseEntity.ok()
                 .header("Content-Type", "text/plain;charset=UTF-8")
                 .header("X-Content-Type-Options", "nosniff")
-                .body(runtime.logs(service, pod, named, tailLines)
-                        .orElseThrow(() -> new ResponseStatusException(
-                                HttpStatus.NOT_FOUND, "Service " + service + " has no pod '" + pod + "'."))));
+                .header("Sluice-Log-Position", page.position());
+        return (page.gap() ? answer.header("Sluice-Log-Gap", "true") : answer).body(page.text());
     }
 
     private static <T> Mono<T> offLoop(Callable<T> call) {

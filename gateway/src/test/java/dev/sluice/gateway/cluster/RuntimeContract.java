@@ -11,6 +11,7 @@ import dev.sluice.gateway.Gateway;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -181,6 +182,27 @@ public abstract class RuntimeContract {
                         .get(ofAnotherService.formatted(app.revision.namespace(), app.pod))
                         .statusCode())
                 .isEqualTo(404);
+    }
+
+    @Test
+    void aLogIsReadOnFromAPositionWithEveryLineOnce() {
+        String writing = "i=0; while [ $i -lt 20 ]; do echo same; sleep 0.1; i=`expr $i + 1`; done; echo end; ";
+        Pod pod = start(app().script(writing + "sleep 600"));
+        var read = new StringBuilder();
+        var position = new AtomicReference<>("");
+
+        patiently().until(() -> {
+            var page = gateway().logs(pod, "?after=" + position.get());
+            page.headers().firstValue("Sluice-Log-Position").ifPresent(next -> {
+                position.set(next);
+                read.append(page.body());
+            });
+            return read.indexOf("end\n") >= 0;
+        });
+
+        assertThat(read).hasToString("same\n".repeat(20) + "end\n");
+        assertThat(gateway().logs(pod, "?after=" + position.get()).body()).isEmpty();
+        assertThat(gateway().logs(pod, "?after=yesterday").statusCode()).isEqualTo(400);
     }
 
     @Test

@@ -1,14 +1,11 @@
 package dev.sluice.gateway.cluster.docker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.github.dockerjava.api.command.InspectContainerResponse;
 import com.github.dockerjava.api.command.InspectExecResponse;
-import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.model.Frame;
 import dev.sluice.gateway.cluster.kubelet.Run;
-import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,27 +37,6 @@ final class DockerRun implements Run {
                         () -> true,
                         () -> engine.inspect(id.name()).map(this::exitOf).orElse(UNSEEN)))
                 .exceptionally(failure -> UNSEEN);
-    }
-
-    /** Empty for a container that has yet to be made. The engine's rotation bounds what is read. */
-    static String log(Engine engine, String container, int lines, int bytes) {
-        var output = new ByteArrayOutputStream();
-        try {
-            engine.api
-                    .logContainerCmd(container)
-                    .withStdOut(true)
-                    .withStdErr(true)
-                    .withTail(lines)
-                    .exec(new Pieces<Frame>(frame -> output.writeBytes(frame.getPayload())))
-                    .end
-                    .join();
-        } catch (CompletionException e) {
-            if (!(e.getCause() instanceof DockerException)) {
-                throw e;
-            }
-        }
-        int skipped = Math.max(0, output.size() - bytes);
-        return new String(output.toByteArray(), skipped, output.size() - skipped, UTF_8);
     }
 
     @Override
@@ -163,6 +138,6 @@ final class DockerRun implements Run {
         return new Exit(
                 code == null ? OptionalInt.empty() : OptionalInt.of(code.intValue()),
                 Boolean.TRUE.equals(container.getState().getOOMKilled()) ? "OOMKilled" : "",
-                log(engine, id.name(), LAST_LINES, LAST_BYTES));
+                DockerLog.tail(engine, id.name(), LAST_LINES, LAST_BYTES));
     }
 }

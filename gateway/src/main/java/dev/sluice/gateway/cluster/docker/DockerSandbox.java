@@ -8,6 +8,7 @@ import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.exception.NotModifiedException;
 import com.github.dockerjava.api.model.ContainerNetwork;
+import dev.sluice.gateway.cluster.LogPage;
 import dev.sluice.gateway.cluster.kubelet.ContainerSpec;
 import dev.sluice.gateway.cluster.kubelet.Environment;
 import dev.sluice.gateway.cluster.kubelet.Run;
@@ -66,8 +67,8 @@ final class DockerSandbox implements Sandbox {
     }
 
     @Override
-    public String log(String container, int attempt, int lines, int bytes) {
-        return engine.ask(() -> DockerRun.log(engine, blueprint.nameOf(container, attempt), lines, bytes));
+    public LogPage log(String container, int attempt, int lines, String after) {
+        return engine.ask(() -> DockerLog.read(engine, blueprint.nameOf(container, attempt), lines, after));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.PodSetOrder;
+import dev.sluice.gateway.cluster.LogPage;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
 import dev.sluice.gateway.cluster.RuntimeUnreachable;
@@ -112,13 +113,14 @@ public final class Kubelet implements PodRuntime {
     }
 
     @Override
-    public Optional<String> logs(ServiceId service, String pod, @Nullable String container, int tailLines) {
+    public Optional<LogPage> logs(
+            ServiceId service, String pod, @Nullable String container, int tailLines, String after) {
         requireHost();
         return loop.call(() -> Stream.concat(pods.values().stream(), endedNewestFirst.stream())
                         .filter(each -> each.identity.name().equals(pod)
                                 && each.identity.revision().service().equals(service))
                         .findFirst()
-                        .map(found -> found.log(container, tailLines)))
+                        .map(found -> found.log(container, tailLines, after)))
                 .map(Supplier::get);
     }
 

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.sluice.contract.pod.Address;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
+import dev.sluice.gateway.cluster.LogPage;
 import dev.sluice.gateway.cluster.NoSuchContainer;
-import dev.sluice.gateway.cluster.PodRuntime;
 import dev.sluice.gateway.cluster.kubelet.ContainerSpec.Role;
 import dev.sluice.gateway.cluster.kubelet.PodRecord.ContainerState;
 import dev.sluice.gateway.cluster.probe.Prober;
@@ -77,7 +77,7 @@ final class PodWorker {
     }
 
     /** Reading may block, so it is left to the caller's thread. */
-    Supplier<String> log(@Nullable String container, int lines) {
+    Supplier<LogPage> log(@Nullable String container, int lines, String after) {
         String name = container == null ? identity.template().servingContainer() : container;
         List<String> names = specs.stream().map(ContainerSpec::name).toList();
         int attempt =
@@ -86,7 +86,7 @@ final class PodWorker {
             if (!names.contains(name)) {
                 throw new NoSuchContainer(identity.name(), name, names);
             }
-            return sandbox.log(name, attempt, lines, PodRuntime.LOG_BYTES);
+            return sandbox.log(name, attempt, lines, after);
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.gateway.cluster.kubelet;
 
+import dev.sluice.gateway.cluster.LogPage;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,8 @@ public interface Sandbox {
     /** Takes over what an earlier gateway started, unless nothing can be learnt of it any more. */
     Optional<Run> adopt(ContainerSpec container, Environment environment, Run.Id id);
 
-    /** The end of a container's log, as of its latest attempt. */
-    String log(String container, int attempt, int lines, int bytes);
+    /** The end of a container's log, or what follows a position in it, as of its latest attempt. */
+    LogPage log(String container, int attempt, int lines, String after);
 
     /** The pod has ended. */
     void close();

@@ -8,13 +8,17 @@ import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.PodSetOrder;
+import dev.sluice.gateway.cluster.LogPage;
 import dev.sluice.gateway.cluster.NoSuchContainer;
 import dev.sluice.gateway.cluster.PodBoard;
 import dev.sluice.gateway.cluster.PodRuntime;
 import dev.sluice.gateway.cluster.RuntimeUnreachable;
+import dev.sluice.gateway.cluster.StampedLog;
 import dev.sluice.gateway.cluster.process.ProcessId;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.dsl.Loggable;
+import io.fabric8.kubernetes.client.dsl.TimeTailPrettyLoggable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +26,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -116,7 +121,8 @@ final class KubernetesRuntime implements PodRuntime {
     }
 
     @Override
-    public Optional<String> logs(ServiceId service, String name, @Nullable String container, int tailLines) {
+    public Optional<LogPage> logs(
+            ServiceId service, String name, @Nullable String container, int tailLines, String after) {
         return watch.pod(service.namespace(), name)
                 .filter(pod ->
                         service.name().equals(pod.getMetadata().getLabels().get(Marks.SERVICE)))
@@ -127,7 +133,10 @@ final class KubernetesRuntime implements PodRuntime {
                     if (!all.contains(chosen)) {
                         throw new NoSuchContainer(name, chosen, all);
                     }
-                    return tail(pod, chosen, tailLines);
+                    return StampedLog.read(
+                            after,
+                            () -> tail(pod, chosen, tailLines),
+                            second -> log(pod, chosen, log -> log.sinceTime(second.toString())));
                 });
     }
 
@@ -150,16 +159,20 @@ final class KubernetesRuntime implements PodRuntime {
     }
 
     private String tail(Pod pod, String container, int lines) {
+        String text = log(pod, container, log -> log.tailingLines(lines));
+        // Kubernetes cuts a long answer at its end, which is the part that matters.
+        return lines > 1 && text.getBytes(UTF_8).length >= LOG_BYTES ? tail(pod, container, lines / 2) : text;
+    }
+
+    private String log(Pod pod, String container, Function<TimeTailPrettyLoggable, Loggable> part) {
         try {
-            String text = api.call(client -> client.pods()
-                    .resource(pod)
-                    .inContainer(container)
-                    .limitBytes(LOG_BYTES)
-                    .tailingLines(lines)
+            return api.call(client -> part.apply(client.pods()
+                            .resource(pod)
+                            .inContainer(container)
+                            .usingTimestamps()
+                            .limitBytes(LOG_BYTES))
                     .withReadyWaitTimeout(0)
                     .getLog());
-            // Kubernetes cuts a long answer at its end, which is the part that matters.
-            return lines > 1 && text.getBytes(UTF_8).length >= LOG_BYTES ? tail(pod, container, lines / 2) : text;
         } catch (ClusterApi.Refusal refusal) {
             boolean notStartedOrGone = refusal.status == 400 || refusal.status == 404;
             if (notStartedOrGone) {

@@ -1,5 +1,6 @@
 package dev.sluice.gateway.cluster.process;
 
+import dev.sluice.gateway.cluster.LogPage;
 import dev.sluice.gateway.cluster.kubelet.ContainerSpec;
 import dev.sluice.gateway.cluster.kubelet.Environment;
 import dev.sluice.gateway.cluster.kubelet.Loop;
@@ -50,8 +51,8 @@ record ProcessSandbox(Path logs, Path workingDirectory, Loop loop) implements Sa
     }
 
     @Override
-    public String log(String container, int attempt, int lines, int bytes) {
-        return logOf(container).tail(lines, bytes);
+    public LogPage log(String container, int attempt, int lines, String after) {
+        return logOf(container).read(lines, after);
     }
 
     @Override

@@ -209,9 +209,9 @@ class DockerRuntimeTest extends RuntimeContract {
             assertThatThrownBy(() -> gateway.order(app().order())).hasMessageContaining("503");
             docker.killContainerCmd(victim).exec();
             var direct = new Engine(null);
-            long probes = DockerRun.log(direct, ticking, 1000, 1 << 20).lines().count();
+            long probes = DockerLog.tail(direct, ticking, 1000, 1 << 20).lines().count();
             patiently()
-                    .until(() -> DockerRun.log(direct, ticking, 1000, 1 << 20)
+                    .until(() -> DockerLog.tail(direct, ticking, 1000, 1 << 20)
                                     .lines()
                                     .count()
                             >= probes + 3);
