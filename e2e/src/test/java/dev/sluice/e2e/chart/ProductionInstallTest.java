@@ -1,5 +1,8 @@
 package dev.sluice.e2e.chart;
 
+import dev.sluice.e2e.harness.Faults;
+import io.fabric8.kubernetes.api.model.Pod;
+
 import static dev.sluice.e2e.harness.Installed.helm;
 import static dev.sluice.e2e.harness.Installed.kubectl;
 import static dev.sluice.e2e.harness.Patience.await;
@@ -170,8 +173,27 @@ class ProductionInstallTest {
         });
     }
 
+    /** The short story. FailoverTest has every fault, under load. */
     @Test
     @Order(Order.DEFAULT + 1)
+    void aStandbyTakesOverFromAFrozenLeaderWhichThenEnds() {
+        var faults = new Faults(sluice);
+        kubectl("scale", "deployment/sluice-rollout", "--replicas=2").ok();
+        faults.awaitRecovery("rollout");
+        Pod leader = faults.leader("rollout");
+        String holder = faults.leaseHolder("rollout");
+        int restarts = faults.restarts(leader);
+
+        try (var frozen = faults.freeze(leader)) {
+            await("a new leader").until(() -> !holder.equals(faults.leaseHolder("rollout")));
+        }
+
+        await("the deposed leader's end").until(() -> faults.restarts(leader) > restarts);
+        await("the API").untilAsserted(() -> assertThat(admin(sluice.token("admin"), "/api/v1/services").ok()).contains(host));
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 2)
     void anUninstallCanLeaveUsersPodsRunning() {
         sluice.uninstall();
 

@@ -1,4 +1,8 @@
-package dev.sluice.e2e.scenarios;
+package dev.sluice.e2e.failover;
+
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 import static dev.sluice.e2e.harness.Patience.await;
 import static java.time.Duration.ofSeconds;
@@ -27,53 +31,46 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Faults in an installed Sluice with two replicas of everything, each under load and in mid-rollout. */
-public abstract class Failover {
+@Tag("cluster")
+@Tag("long")
+@EnabledIfEnvironmentVariable(named = "KUBECONFIG", matches = ".+")
+class FailoverTest {
     private static final String[] CONTROLLERS = {"autoscaler", "rollout", "gateway"};
 
-    private final Installed sluice;
-    private final Faults faults;
-    private final boolean full;
+    @AutoClose
+    static Installed sluice;
 
-    protected Failover(Installed sluice, Churn.Length length) {
-        this.sluice = sluice;
-        this.faults = new Faults(sluice);
-        this.full = length == Churn.Length.FULL;
+    final Faults faults = new Faults(sluice);
+
+    @BeforeAll
+    static void install() throws IOException {
+        sluice = new Installed();
+        sluice.install("--set=replicas=2");
     }
 
     @Test
     void standbysTakeOverFromKilledLeaders() {
-        List<App> sleepers = Stream.of(CONTROLLERS).map(this::sleeper).toList();
-        try (Shop shop = shop("kill")) {
-            sleepers.forEach(App::awaitAsleep);
-            for (int i = 0; i < CONTROLLERS.length; i++) {
-                if (full || i == 0) {
-                    shop.beginRollout();
-                }
-                String holder = faults.leaseHolder(CONTROLLERS[i]);
-                faults.kill(faults.leader(CONTROLLERS[i]));
-                Answer woken = sleepers.get(i).get("/").ok();
-                System.out.printf(
-                        "The %s was killed, and a wake took %d ms%n",
-                        CONTROLLERS[i], woken.took().toMillis());
-                if (full) {
-                    assertThat(woken.took()).isLessThan(ofSeconds(10));
-                }
-                String controller = CONTROLLERS[i];
+        try (App sleeper = sleeper("kill");
+                Shop shop = shop("kill")) {
+            for (String controller : CONTROLLERS) {
+                sleeper.awaitAsleep();
+                shop.beginRollout();
+                String holder = faults.leaseHolder(controller);
+                faults.kill(faults.leader(controller));
+                Answer woken = sleeper.get("/").ok();
+
+                System.out.printf("The %s was killed, and a wake took %d ms%n", controller, woken.took().toMillis());
+                assertThat(woken.took()).isLessThan(ofSeconds(10));
                 await("a new leader").until(() -> !holder.equals(faults.leaseHolder(controller)));
-                if (full || i == CONTROLLERS.length - 1) {
-                    shop.finishRollout();
-                    faults.awaitRecovery(CONTROLLERS);
-                }
+                shop.finishRollout();
+                faults.awaitRecovery(CONTROLLERS);
             }
             shop.requireNoPodWasReplacedOrDoubled();
             shop.finishWithNoneLost("Three leaders killed");
-        } finally {
-            sleepers.forEach(App::close);
         }
     }
 
     @Test
-    @Tag("long")
     void servicesOutlastTheWholeControlPlane() {
         try (Shop shop = shop("alone")) {
             shop.beginRollout();
@@ -87,7 +84,6 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
     void withoutPostgresServicesWakeAndScaleAndWritesAreRefused() {
         try (App sleeper = sleeper("outage")
                         .containerConcurrency(1)
@@ -124,7 +120,6 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
     void leadersRefillAPostgresThatComesBackEmpty() {
         try (Shop shop = shop("refilled")) {
             shop.beginRollout();
@@ -139,7 +134,6 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
     void whatRunsOutlastsAnOlderBackupOrNoneAndIsTakenOverOnceAppliedAgain() throws IOException {
         try (Shop shop = shop("restored")) {
             String backup =
@@ -173,8 +167,7 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
-    void anUnreachableApiServerChangesNoLeaderAndNoPod() {
+    void anUnreachableApiServerCostsNoRequestAndNoPod() {
         try (Shop shop = shop("cut-off")) {
             shop.beginRollout();
             try (Lasting away = faults.cutOffTheApiServer()) {
@@ -187,7 +180,6 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
     void aLeaderThatWasFrozenPastItsLeaseDoesNothingMoreAndEnds() {
         try (Shop shop = shop("frozen")) {
             shop.beginRollout();
@@ -209,7 +201,6 @@ public abstract class Failover {
     }
 
     @Test
-    @Tag("long")
     void anUpgradeRestartsEveryPodAndEvictionsComplete() {
         try (Shop shop = shop("upgraded")) {
             Command.fed("""
@@ -244,7 +235,6 @@ public abstract class Failover {
 
     /** Each in turn, so that one of them owned the slots. */
     @Test
-    @Tag("long")
     void aKilledActivatorTakesOnlyItsOwnConnectionsAndTheLimitHolds() {
         try (Shop shop = shop("limited")) {
             shop.beginRollout();
@@ -266,6 +256,7 @@ public abstract class Failover {
                     all.addAll(struck.answers().stream().filter(Answer::isOk).toList());
                 }
             }
+            shop.app.awaitReadyCondition("True");
             Map<Integer, Long> byInFlight =
                     all.stream().collect(Collectors.groupingBy(Answer::inFlight, Collectors.counting()));
             System.out.printf(
@@ -280,7 +271,7 @@ public abstract class Failover {
     }
 
     private Shop shop(String name) {
-        return new Shop(sluice, name, full ? 200 : 40, full ? "15s" : "4s");
+        return new Shop(sluice, name);
     }
 
     private App sleeper(String name) {

@@ -1,4 +1,4 @@
-package dev.sluice.e2e.scenarios;
+package dev.sluice.e2e.failover;
 
 import static dev.sluice.e2e.harness.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,21 +23,21 @@ final class Shop implements AutoCloseable {
     static final int PODS = 4;
     static final int LIMIT = 4;
 
+ private static final int PER_SECOND = 200;
+
     final App app;
     final Load load;
 
-    private final int perSecond;
     private final Set<String> everCreated = ConcurrentHashMap.newKeySet();
     private final SharedIndexInformer<Pod> pods;
     private int releases;
 
-    Shop(Installed sluice, String name, int perSecond, String stepTime) {
-        this.perSecond = perSecond;
+    Shop(Installed sluice, String name) {
         app = sluice.app(name)
                 .containerConcurrency(LIMIT)
                 .pods(PODS, PODS)
                 .env("WARM", true)
-                .rollout("step-time", stepTime);
+                ;
         pods = sluice.client()
                 .pods()
                 .inNamespace(sluice.platform().namespace())
@@ -55,9 +55,9 @@ final class Shop implements AutoCloseable {
                     public void onDelete(Pod pod, boolean stateUnknown) {}
                 });
         app.deploy();
-        load = Load.atRate(perSecond / 4, n -> Answer.later(mixed(n, app.request(0, "/?sleep=30"))));
-        load.awaitMore(perSecond / 2);
-        load.changeRate(perSecond);
+        load = Load.atRate(PER_SECOND / 4, n -> Answer.later(mixed(n, app.request(0, "/?sleep=30"))));
+        load.awaitMore(PER_SECOND / 2);
+        load.changeRate(PER_SECOND);
         runFor(3);
     }
 
@@ -67,7 +67,7 @@ final class Shop implements AutoCloseable {
 
     /** Under a steady rate, a count of answers serves as the clock. */
     void runFor(int seconds) {
-        load.awaitMore(perSecond * seconds);
+        load.awaitMore(PER_SECOND * seconds);
     }
 
     /** Returns once the canary has traffic. */
@@ -75,7 +75,7 @@ final class Shop implements AutoCloseable {
         app.env("TEXT", "release " + ++releases);
         await("the apply").untilAsserted(() -> app.apply().ok());
         await("the canary's first answer")
-                .until(() -> load.awaitMore(perSecond / 2).stream().anyMatch(this::isNewest));
+                .until(() -> load.awaitMore(PER_SECOND / 2).stream().anyMatch(this::isNewest));
     }
 
     /** Also requires that no step was taken twice. */
@@ -95,7 +95,7 @@ final class Shop implements AutoCloseable {
                 .map(event -> event.path("message").asString())
                 .toList();
         await("all traffic on the new revision")
-                .until(() -> load.awaitMore(perSecond).stream().allMatch(this::isNewest) || isRolledBack(story));
+                .until(() -> load.awaitMore(PER_SECOND).stream().allMatch(this::isNewest) || isRolledBack(story));
         assertThat(isRolledBack(story)).as("a rollback in %s", story).isFalse();
         assertThat(story.stream()
                         .filter(message -> message.contains(" passed at ") || message.contains(" is promoted"))
