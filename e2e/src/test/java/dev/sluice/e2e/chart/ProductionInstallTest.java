@@ -1,8 +1,5 @@
 package dev.sluice.e2e.chart;
 
-import dev.sluice.e2e.harness.Faults;
-import io.fabric8.kubernetes.api.model.Pod;
-
 import static dev.sluice.e2e.harness.Installed.helm;
 import static dev.sluice.e2e.harness.Installed.kubectl;
 import static dev.sluice.e2e.harness.Patience.await;
@@ -10,8 +7,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.e2e.harness.Command;
+import dev.sluice.e2e.harness.Faults;
 import dev.sluice.e2e.harness.Installed;
 import dev.sluice.e2e.harness.Launcher;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -189,7 +188,10 @@ class ProductionInstallTest {
         }
 
         await("the deposed leader's end").until(() -> faults.restarts(leader) > restarts);
-        await("the API").untilAsserted(() -> assertThat(admin(sluice.token("admin"), "/api/v1/services").ok()).contains(host));
+        await("the API")
+                .untilAsserted(() -> assertThat(
+                                admin(sluice.token("admin"), "/api/v1/services").ok())
+                        .contains(host));
     }
 
     @Test

@@ -1,9 +1,5 @@
 package dev.sluice.e2e.failover;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-
 import static dev.sluice.e2e.harness.Patience.await;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,9 +22,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Faults in an installed Sluice with two replicas of everything, each under load and in mid-rollout. */
 @Tag("cluster")
@@ -59,7 +57,9 @@ class FailoverTest {
                 faults.kill(faults.leader(controller));
                 Answer woken = sleeper.get("/").ok();
 
-                System.out.printf("The %s was killed, and a wake took %d ms%n", controller, woken.took().toMillis());
+                System.out.printf(
+                        "The %s was killed, and a wake took %d ms%n",
+                        controller, woken.took().toMillis());
                 assertThat(woken.took()).isLessThan(ofSeconds(10));
                 await("a new leader").until(() -> !holder.equals(faults.leaseHolder(controller)));
                 shop.finishRollout();

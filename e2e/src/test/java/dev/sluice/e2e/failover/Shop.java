@@ -23,7 +23,7 @@ final class Shop implements AutoCloseable {
     static final int PODS = 4;
     static final int LIMIT = 4;
 
- private static final int PER_SECOND = 200;
+    private static final int PER_SECOND = 200;
 
     final App app;
     final Load load;
@@ -33,11 +33,7 @@ final class Shop implements AutoCloseable {
     private int releases;
 
     Shop(Installed sluice, String name) {
-        app = sluice.app(name)
-                .containerConcurrency(LIMIT)
-                .pods(PODS, PODS)
-                .env("WARM", true)
-                ;
+        app = sluice.app(name).containerConcurrency(LIMIT).pods(PODS, PODS).env("WARM", true);
         pods = sluice.client()
                 .pods()
                 .inNamespace(sluice.platform().namespace())
