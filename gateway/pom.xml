@@ -40,6 +40,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The JDK reads certificates but can't make one, which the admission webhook needs. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
     <!-- In place of Vert.x, which would bring a second set of event loops. -->
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -22,6 +22,12 @@ allow:
 #     stable-window: 2m
 config: {}
 
+knative:
+  # Serves Knative's Kubernetes API, except while Knative itself is installed.
+  enabled: true
+  # Creates knative-serving/config-autoscaler, which KServe needs. That namespace must exist.
+  kserveConfigMap: false
+
 # Images are REGISTRY/sluice-SERVICE:TAG.
 image:
   registry: dev.local

@@ -78,7 +78,7 @@ settings:
 {{- define "sluice.wiring.gateway" -}}
 {{- $own := .Values.gateway -}}
 replicas: {{ .Values.replicas }}
-ports: {admin: 8081, drain: 8082, management: 8083}
+ports: {admin: 8081, drain: 8082, management: 8083 {{- if .Values.knative.enabled }}, webhook: 8443{{ end }}}
 tokens: [admin, service, metrics]
 grace: {{ int $own.terminationGracePeriodSeconds }}
 elected: true
@@ -98,6 +98,12 @@ settings:
   sluice.kubernetes.drain-hook.port: 8082
   sluice.kubernetes.internal-host: sluice-activator-internal.{{ .Release.Namespace }}.svc.{{ .Values.clusterDomain }}
   {{- include "sluice.wiring.namespaces" . | nindent 2 }}
+  {{- if .Values.knative.enabled }}
+  sluice.knative.service: sluice-webhook
+  sluice.knative.port: 8443
+  sluice.knative.user: system:serviceaccount:{{ .Release.Namespace }}:sluice-gateway
+  sluice.knative.pod: $(POD_NAME)
+  {{- end }}
   {{- if $own.tls.secretName }}
   server.ssl.bundle: door
   spring.ssl.bundle.pem.door.keystore.certificate: file:/etc/sluice/tls/tls.crt

@@ -53,6 +53,10 @@ spec:
       {{- end }}
     # Kubelets call it, and no selector names nodes. It changes nothing and tells nothing.
     - ports: [{port: drain}]
+    {{- if $.Values.knative.enabled }}
+    # Nor does one name the API server.
+    - ports: [{port: webhook}]
+    {{- end }}
     {{- include "sluice.fromComponents" (list "admin" "test") | nindent 4 }}
     {{- include "sluice.fromComponents" (list "management" "autoscaler" "gateway") | nindent 4 }}
     {{ $scrapes }}

@@ -2,6 +2,8 @@ spring:
   application.name: rollout
   config.import: classpath:sluice-defaults.yaml
   sql.init.mode: never
+  # An adoption carries up to 1,000 revisions. The public API has its own limit.
+  http.codecs.max-in-memory-size: 16MB
   datasource.hikari:
     # One thread writes, and Flyway needs two connections at start.
     maximum-pool-size: 3

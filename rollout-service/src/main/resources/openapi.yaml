@@ -785,7 +785,7 @@ components:
         time: {type: string, format: date-time}
         type: {enum: [Normal, Warning]}
         reason:
-          enum: [Created, Updated, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
+          enum: [Created, Updated, Adopted, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
                  ScaleOverrideLifted, RolloutStarted, RolloutStepPassed, RolloutPaused, RolloutResumed, RolloutHalted,
                  RolloutPromoted, RolloutSucceeded, RolloutRollingBack, RolloutRolledBack, RolloutSuperseded,
                  RolloutRetried, RolloutUndone, NameUnavailable]

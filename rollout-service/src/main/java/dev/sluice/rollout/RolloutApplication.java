@@ -56,8 +56,8 @@ public class RolloutApplication {
     }
 
     @Bean
-    Catalog catalog() {
-        return new Catalog();
+    Catalog catalog(Catalog.Listener mirrors) {
+        return new Catalog(mirrors);
     }
 
     @Bean

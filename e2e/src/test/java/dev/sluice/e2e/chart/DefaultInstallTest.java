@@ -8,14 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.e2e.harness.App;
 import dev.sluice.e2e.harness.Command;
 import dev.sluice.e2e.harness.Installed;
+import dev.sluice.e2e.knative.AsClientsDo;
+import dev.sluice.e2e.knative.Kubectl;
+import dev.sluice.e2e.knative.WithKubectl;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestClassOrder;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The chart as it comes, from the first request to an uninstall and the install after it. */
 @Tag("cluster")
 @EnabledIf("dev.sluice.e2e.harness.Installed#isOnTestCluster")
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class DefaultInstallTest {
     @AutoClose
     static Installed sluice;
@@ -129,43 +135,63 @@ class DefaultInstallTest {
                 .allMatch(service -> service.getSpec().getType().equals("ExternalName"));
     }
 
-    @Test
-    @Order(Order.DEFAULT + 1)
-    void anUninstallEndsUsersPodsAndKeepsTheData() {
-        shop.get("/").ok();
-
-        sluice.uninstall();
-
-        await("the end of users' pods")
-                .untilAsserted(() -> assertThat(
-                                kubectl("get", "pods,podsets,services", "-A", "-l", "sluice.dev/managed", "-o", "name")
-                                        .ok())
-                        .isEmpty());
-        assertThat(kubectl("get", "secrets,persistentvolumeclaims,roles,services", "-o", "name")
-                        .ok()
-                        .lines())
-                .containsExactly(
-                        "secret/sluice-postgres",
-                        "secret/sluice-tokens",
-                        "persistentvolumeclaim/data-sluice-postgres-0");
-        assertThat(kubectl("get", "clusterroles,clusterrolebindings", "-o", "name")
-                        .ok())
-                .doesNotContain("sluice");
+    @Nested
+    @Order(1)
+    class KnativeApi implements WithKubectl, AsClientsDo {
+        @Override
+        public Kubectl kubectl() {
+            return new Kubectl(sluice);
+        }
     }
 
-    @Test
-    @Tag("long")
-    @Order(Order.DEFAULT + 2)
-    void theNextInstallBringsServicesBack() {
-        String token = sluice.token("admin");
-        sluice.uninstall();
+    @Nested
+    @Order(2)
+    @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+    class Uninstall {
+        @Test
+        @Order(1)
+        void anUninstallEndsUsersPodsAndKeepsTheData() {
+            shop.get("/").ok();
 
-        sluice.install();
+            sluice.uninstall();
 
-        assertThat(shop.get("/").ok().revision()).isEqualTo("shop-00001");
-        assertThat(sluice.token("admin").equals(token))
-                .as("the token is the same")
-                .isTrue();
+            await("the end of users' pods")
+                    .untilAsserted(() -> assertThat(kubectl(
+                                            "get",
+                                            "pods,podsets,services",
+                                            "-A",
+                                            "-l",
+                                            "sluice.dev/managed",
+                                            "-o",
+                                            "name")
+                                    .ok())
+                            .isEmpty());
+            assertThat(kubectl("get", "secrets,persistentvolumeclaims,roles,services", "-o", "name")
+                            .ok()
+                            .lines())
+                    .containsExactly(
+                            "secret/sluice-postgres",
+                            "secret/sluice-tokens",
+                            "persistentvolumeclaim/data-sluice-postgres-0");
+            assertThat(kubectl("get", "clusterroles,clusterrolebindings", "-o", "name")
+                            .ok())
+                    .doesNotContain("sluice");
+        }
+
+        @Test
+        @Tag("long")
+        @Order(2)
+        void theNextInstallBringsServicesBack() {
+            String token = sluice.token("admin");
+            sluice.uninstall();
+
+            sluice.install();
+
+            assertThat(shop.get("/").ok().revision()).isEqualTo("shop-00001");
+            assertThat(sluice.token("admin").equals(token))
+                    .as("the token is the same")
+                    .isTrue();
+        }
     }
 
     private static Command inside(String service, String... command) {

@@ -5,6 +5,7 @@ import dev.sluice.rollout.catalog.Catalog;
 import dev.sluice.rollout.catalog.Registrar;
 import dev.sluice.rollout.manifest.ManifestReader;
 import dev.sluice.rollout.manifest.Submission;
+import dev.sluice.rollout.service.Door;
 import dev.sluice.rollout.service.Event;
 import dev.sluice.rollout.service.Service;
 import dev.sluice.rollout.settings.Policies;
@@ -85,7 +86,9 @@ class ServicesController {
     @DeleteMapping(Call.SERVICE)
     Mono<Void> delete(ServerWebExchange exchange) {
         var call = new Call(exchange, "dryRun");
-        return registrar.delete(call.service(), call.request()).flatMap(service -> call.answer(views.service(service)));
+        return registrar
+                .delete(call.service(), call.request(), Door::requireRest)
+                .flatMap(service -> call.answer(views.service(service)));
     }
 
     @GetMapping(Call.SERVICE + "/events")
@@ -103,6 +106,6 @@ class ServicesController {
             Permissions.checkNamespace(call.caller(), submission.manifest().id().namespace());
             Redaction.refuseRedacted(submission);
         }
-        return registrar.apply(submissions, call.request());
+        return registrar.apply(submissions, call.request(), Door.REST);
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.rollout.manifest.Keys;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.ScaleOverride;
+import dev.sluice.rollout.manifest.Target;
 import dev.sluice.rollout.manifest.Template;
 import dev.sluice.rollout.revision.ImagePinning;
 import dev.sluice.rollout.revision.Reach;
@@ -112,21 +113,14 @@ final class Views {
                         new TemplateView(
                                 new TemplateMetadata(template.name(), template.labels(), template.annotations()),
                                 template.spec()),
-                        manifest.traffic().stream()
-                                .map(target -> new TargetView(
-                                        target.tag(),
-                                        target.revisionName(),
-                                        target.revisionName() == null,
-                                        target.percent(),
-                                        null))
-                                .toList()),
+                        targets(manifest.traffic())),
                 new ServiceStatusView(
                         definition.generation(),
                         service.status().conditions(),
                         definition.latestCreated(),
                         service.status().latestReady(),
                         hosts.url(manifest, null),
-                        Map.of("url", hosts.internalUrl(service.id(), null)),
+                        Map.of("url", hosts.internalUrl(manifest.host(), null)),
                         service.status().served().stream()
                                 .map(served -> served(served, manifest))
                                 .toList()));
@@ -138,7 +132,7 @@ final class Views {
         annotations.put(
                 Keys.SERVING + "routingStateModified", revision.reach().since().toString());
         if (revision.reach().state() == Reach.State.ACTIVE) {
-            annotations.put(Keys.SERVING + "routes", service.id().name());
+            annotations.put(Keys.SERVING + "routes", service.manifest().host().name());
         }
         Optional<RevisionCapacity> pods =
                 Optional.ofNullable(Reconciler.observed(service, capacity).get(revision.name()));
@@ -171,6 +165,13 @@ final class Views {
         labels.put(
                 Keys.SERVING + "routingState", revision.reach().state().name().toLowerCase(Locale.ROOT));
         return labels;
+    }
+
+    static List<TargetView> targets(List<Target> traffic) {
+        return traffic.stream()
+                .map(target -> new TargetView(
+                        target.tag(), target.revisionName(), target.revisionName() == null, target.percent(), null))
+                .toList();
     }
 
     static EventView event(Event event) {

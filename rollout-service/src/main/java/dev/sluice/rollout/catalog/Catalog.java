@@ -36,7 +36,20 @@ public final class Catalog {
     private final Map<String, ServiceCapacity> capacities = new ConcurrentHashMap<>();
     private final Set<Consumer<Service>> watchers = ConcurrentHashMap.newKeySet();
     private final Domains domains = new Domains(this);
+    private final Listener listener;
     private volatile boolean loaded;
+
+    /** Hears of each service, of its pods and of its end, on the thread that writes. */
+    public interface Listener {
+        void changed(ServiceId id, @Nullable Service service, @Nullable ServiceCapacity capacity);
+
+        /** It has heard of every service that there is. */
+        void loaded();
+    }
+
+    public Catalog(Listener listener) {
+        this.listener = listener;
+    }
 
     public Domains domains() {
         return domains;
@@ -122,6 +135,7 @@ public final class Catalog {
 
     void open() {
         loaded = true;
+        listener.loaded();
     }
 
     Collection<Service> all() {
@@ -134,6 +148,7 @@ public final class Catalog {
         }
         capacities.putAll(update.changed());
         update.deleted().forEach(capacities::remove);
+        update.changed().values().forEach(seen -> listener.changed(seen.service(), find(seen.service()), seen));
     }
 
     void update(Change change) {
@@ -155,6 +170,7 @@ public final class Catalog {
                 }));
         Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after()))
                 .forEach(side -> watchers.forEach(watcher -> watcher.accept(side)));
+        listener.changed(change.id(), change.after(), capacity(change.id()));
     }
 
     /** Empty after the last key. */

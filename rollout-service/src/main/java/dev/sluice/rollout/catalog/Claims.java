@@ -2,6 +2,7 @@ package dev.sluice.rollout.catalog;
 
 import dev.sluice.contract.ServiceId;
 import dev.sluice.rollout.input.Field;
+import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.Submission;
 import dev.sluice.rollout.service.Service;
 import dev.sluice.rollout.traffic.Hosts;
@@ -51,13 +52,16 @@ final class Claims {
     }
 
     void checkHosts(Submission submission) {
-        ServiceId id = submission.manifest().id();
-        checkHost(id, null, submission.name());
-        submission.tags().forEach(tag -> checkHost(id, tag.text(), tag));
+        Manifest manifest = submission.manifest();
+        if (manifest.routed()) {
+            checkHost(manifest, null, submission.name());
+            submission.tags().forEach(tag -> checkHost(manifest, tag.text(), tag));
+        }
     }
 
-    private void checkHost(ServiceId id, @Nullable String tag, Field field) {
-        String label = Hosts.label(id, tag);
+    private void checkHost(Manifest manifest, @Nullable String tag, Field field) {
+        ServiceId id = manifest.id();
+        String label = Hosts.label(manifest.host(), tag);
         ServiceId rival = rival(new Claim(true, id.namespace(), label), id);
         if (rival != null) {
             throw field.refusal(
@@ -84,10 +88,11 @@ final class Claims {
 
     /** A tag that left the spec stays claimed for as long as an activator may route it. */
     static Set<String> hosts(Service service) {
-        Set<String> hosts = new HashSet<>(Set.of(service.id().name()));
-        service.manifest().traffic().forEach(target -> hosts.add(Hosts.label(service.id(), target.tag())));
-        service.status().route().assignments().forEach(routed -> hosts.add(Hosts.label(service.id(), routed.tag())));
-        service.status().served().forEach(served -> hosts.add(Hosts.label(service.id(), served.tag())));
+        ServiceId host = service.manifest().host();
+        Set<String> hosts = new HashSet<>(service.manifest().routed() ? Set.of(host.name()) : Set.of());
+        service.manifest().traffic().forEach(target -> hosts.add(Hosts.label(host, target.tag())));
+        service.status().route().assignments().forEach(routed -> hosts.add(Hosts.label(host, routed.tag())));
+        service.status().served().forEach(served -> hosts.add(Hosts.label(host, served.tag())));
         return hosts;
     }
 }

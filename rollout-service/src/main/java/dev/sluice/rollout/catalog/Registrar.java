@@ -11,6 +11,7 @@ import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.ScaleOverride;
 import dev.sluice.rollout.manifest.Submission;
 import dev.sluice.rollout.plan.Planner;
+import dev.sluice.rollout.service.Door;
 import dev.sluice.rollout.service.Editor;
 import dev.sluice.rollout.service.Reconciler;
 import dev.sluice.rollout.service.Service;
@@ -27,6 +28,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +88,7 @@ public final class Registrar implements AutoCloseable {
     }
 
     /** Applies all of the submissions or none. */
-    public Mono<List<Applied>> apply(List<Submission> submissions, Request request) {
+    public Mono<List<Applied>> apply(List<Submission> submissions, Request request, Door door) {
         return run(request, () -> {
             Claims draft = ledger.claims().draft();
             List<Change> changes = new ArrayList<>();
@@ -94,8 +97,10 @@ public final class Registrar implements AutoCloseable {
                 Service current = catalog.find(id);
                 request.checkPreconditions(current);
                 draft.checkHosts(submission);
-                Service next =
-                        settle(editor(request).apply(current, submission, name -> draft.revisionTaken(id, name)));
+                Editor editor = editor(request);
+                Predicate<String> taken = name -> draft.revisionTaken(id, name);
+                Service admitted = door.admit(current, submission.manifest(), editor, taken);
+                Service next = settle(editor.apply(admitted, submission, taken).managedBy(door.manager()));
                 catalog.domains().checkShortNamesAreFree(next);
                 var change = new Change(id, current, next);
                 draft.update(change);
@@ -108,10 +113,11 @@ public final class Registrar implements AutoCloseable {
         });
     }
 
-    /** Gives the service as it last was. */
-    public Mono<Service> delete(ServiceId id, Request request) {
+    /** Gives the service as it last was. {@code check} throws if the service is not the caller's. */
+    public Mono<Service> delete(ServiceId id, Request request, Consumer<Service> check) {
         return run(request, () -> {
             Service current = catalog.get(id);
+            check.accept(current);
             request.checkPreconditions(current);
             commit(List.of(new Change(id, current, null)), request);
             return current;

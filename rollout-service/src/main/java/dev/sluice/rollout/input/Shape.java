@@ -140,7 +140,8 @@ public final class Shape {
         return Spelling.advice(key, known.keySet());
     }
 
-    private static Map<String, Type> fieldsOf(Class<?> type) {
+    /** The fields that a document may have there, by name. */
+    public static Map<String, Type> fieldsOf(Class<?> type) {
         return FIELDS.computeIfAbsent(type, Shape::reflect);
     }
 

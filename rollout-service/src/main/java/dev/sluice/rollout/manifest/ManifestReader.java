@@ -63,6 +63,16 @@ public final class ManifestReader {
         return submissions;
     }
 
+    /** Annotations that are to replace those of a revision that exists. */
+    void checkLive(Map<String, String> annotations) {
+        var violations = new Violations();
+        Field metadata = Field.of(Map.of("metadata", Map.of("annotations", annotations)), violations)
+                .get("metadata");
+        MetadataRules.check(Field.of(Map.of()), metadata);
+        new ScalingAnnotations(metadata.get("annotations"), defaults.configMap("autoscaler")).check();
+        violations.refuseIfAny(HttpStatus.UNPROCESSABLE_CONTENT);
+    }
+
     private static List<Field> services(byte[] body, Violations violations) {
         List<Field> documents = Documents.read(body, violations).stream()
                 .flatMap(document -> unlisted(document).stream())
@@ -114,7 +124,8 @@ public final class ManifestReader {
                 metadata.get("labels").texts(),
                 annotations,
                 template(spec.get("template"), id),
-                TrafficRules.read(spec.get("traffic"), id.name()));
+                TrafficRules.read(spec.get("traffic"), id.name()),
+                null);
         return Optional.of(new Submission(manifest, document));
     }
 

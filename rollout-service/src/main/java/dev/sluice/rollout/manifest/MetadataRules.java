@@ -29,6 +29,7 @@ final class MetadataRules {
                         Stream.of(
                                 Keys.CREATOR,
                                 Keys.LAST_MODIFIER,
+                                Keys.TAKE_OVER,
                                 HTTP_PROTOCOL,
                                 Keys.NETWORKING + "disable-external-domain-tls",
                                 Keys.NETWORKING + "disable-auto-tls",
@@ -57,6 +58,7 @@ final class MetadataRules {
         service.get("labels").get(Keys.VISIBILITY).oneOf(Keys.CLUSTER_LOCAL);
 
         Field annotations = service.get("annotations");
+        annotations.get(Keys.TAKE_OVER).oneOf("true", "false");
         Field protocol = annotations.get(HTTP_PROTOCOL);
         protocol.refuseIf(
                 protocol.present() && !protocol.text().equalsIgnoreCase("enabled"),

@@ -55,7 +55,7 @@ public final class Planner {
     }
 
     public Scaling scaling(Revision revision) {
-        return new ScalingAnnotations(Field.of(revision.template().annotations()), autoscaler)
+        return new ScalingAnnotations(Field.of(revision.annotations()), autoscaler)
                 .scaling(number(Field.of(revision.template().spec()), "containerConcurrency"), revision.override());
     }
 

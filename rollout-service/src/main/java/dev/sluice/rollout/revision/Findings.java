@@ -3,6 +3,7 @@ package dev.sluice.rollout.revision;
 import dev.sluice.contract.Decision;
 import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.rollout.manifest.Template;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ public record Findings(
         }
         boolean serving = proven && seen.readyPods() > 0;
         return new Findings(proven, pins, serving ? null : seen.fault(), serving ? seen.fault() : null, seen.caveat());
+    }
+
+    /** What a Revision object says of it. {@code images} are by container, with their digests. */
+    public static Findings inherited(Template template, boolean ready, Map<String, String> images) {
+        return new Findings(ready, ImagePinning.pins(template, Map.of(), images), null, null, null);
     }
 
     public boolean ready() {

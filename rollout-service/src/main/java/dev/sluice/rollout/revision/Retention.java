@@ -3,7 +3,6 @@ package dev.sluice.rollout.revision;
 import dev.sluice.contract.Decision;
 import dev.sluice.contract.Durations;
 import dev.sluice.rollout.manifest.Keys;
-import dev.sluice.rollout.manifest.Template;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +27,7 @@ public record Retention(Duration sinceCreated, Duration sinceActive, int least, 
             return List.of();
         }
         List<Revision> reserve = revisions.stream()
-                .filter(revision ->
-                        revision.reserve() && !exempt.contains(revision.name()) && !kept(revision.template()))
+                .filter(revision -> revision.reserve() && !exempt.contains(revision.name()) && !kept(revision))
                 .sorted(Comparator.comparing(
                                 (Revision revision) -> revision.reach().since())
                         .thenComparingLong(Revision::generation))
@@ -58,8 +56,8 @@ public record Retention(Duration sinceCreated, Duration sinceActive, int least, 
                 && !revision.reach().since().plus(sinceActive).isAfter(now);
     }
 
-    private static boolean kept(Template template) {
-        return "true".equalsIgnoreCase(template.annotations().get(Keys.NO_GC))
-                || "true".equalsIgnoreCase(template.labels().get(Keys.NO_GC));
+    private static boolean kept(Revision revision) {
+        return "true".equalsIgnoreCase(revision.annotations().get(Keys.NO_GC))
+                || "true".equalsIgnoreCase(revision.template().labels().get(Keys.NO_GC));
     }
 }

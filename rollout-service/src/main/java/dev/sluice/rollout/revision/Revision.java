@@ -1,6 +1,7 @@
 package dev.sluice.rollout.revision;
 
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.knative.RevisionOrder;
 import dev.sluice.rollout.manifest.Keys;
 import dev.sluice.rollout.manifest.ScaleOverride;
 import dev.sluice.rollout.manifest.Template;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A template, frozen, and what has become of it.
  *
  * @param generation counts the service's templates
+ * @param tuning what stands in for the template's live annotations, once someone has edited them
  */
 public record Revision(
         RevisionId id,
@@ -23,6 +25,7 @@ public record Revision(
         String creator,
         Template template,
         @Nullable ScaleOverride override,
+        @Nullable Map<String, String> tuning,
         Findings findings,
         Reach reach,
         List<Condition> conditions) {
@@ -34,6 +37,7 @@ public record Revision(
                 now,
                 creator,
                 template,
+                null,
                 null,
                 Findings.NONE,
                 new Reach(Reach.State.PENDING, now),
@@ -49,15 +53,22 @@ public record Revision(
     }
 
     public Revision with(Findings newFindings) {
-        return new Revision(id, generation, createdAt, creator, template, override, newFindings, reach, conditions);
+        return new Revision(
+                id, generation, createdAt, creator, template, override, tuning, newFindings, reach, conditions);
     }
 
     public Revision with(Reach newReach, List<Condition> newConditions) {
-        return new Revision(id, generation, createdAt, creator, template, override, findings, newReach, newConditions);
+        return new Revision(
+                id, generation, createdAt, creator, template, override, tuning, findings, newReach, newConditions);
     }
 
     public Revision overridden(@Nullable ScaleOverride newOverride) {
-        return new Revision(id, generation, createdAt, creator, template, newOverride, findings, reach, conditions);
+        return new Revision(
+                id, generation, createdAt, creator, template, newOverride, tuning, findings, reach, conditions);
+    }
+
+    public Revision tuned(Map<String, String> live) {
+        return new Revision(id, generation, createdAt, creator, template, override, live, findings, reach, conditions);
     }
 
     /** The template's labels and Knative's own, as pods carry them too. */
@@ -73,6 +84,10 @@ public record Revision(
 
     public Map<String, String> annotations() {
         Map<String, String> annotations = new TreeMap<>(template.annotations());
+        if (tuning != null) {
+            annotations.keySet().removeIf(RevisionOrder::isLive);
+            annotations.putAll(tuning);
+        }
         annotations.put(Keys.CREATOR, creator);
         return annotations;
     }

@@ -47,7 +47,7 @@ final class Chronicle {
             noted = noted.noting(note.reason(), note.revision(), note.message(), null, now);
         }
         String traffic = describe(after.status().served());
-        if (!traffic.equals(describe(before.status().served()))) {
+        if (!traffic.isEmpty() && !traffic.equals(describe(before.status().served()))) {
             noted = noted.noting(Reason.TRAFFIC_MOVED, null, "Traffic goes " + traffic, null, now);
         }
         for (Retention.Expired gone : expired) {

@@ -1,6 +1,7 @@
 package dev.sluice.rollout.service;
 
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.knative.RevisionOrder;
 import dev.sluice.contract.plan.Scaling;
 import dev.sluice.rollout.input.Field;
 import dev.sluice.rollout.input.Refusal;
@@ -65,10 +66,11 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
                 old.creator(),
                 newSpec ? actor : old.lastModifier(),
                 old.generation() + (newSpec ? 1 : 0),
-                VERSION_PREFIX + versions.getAsLong(),
+                nextVersion(),
                 templateGeneration,
                 latest,
-                manifest);
+                manifest,
+                old.manager());
         Service service = current == null
                 ? new Service(definition, ServiceStatus.NONE, Publication.NONE, revisions, List.of())
                 : new Service(definition, current.status(), current.publication(), revisions, current.events());
@@ -127,6 +129,24 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
                 .noting(Reason.SCALE_OVERRIDDEN, name, name + " is overridden with " + override, actor, now);
     }
 
+    /** Replaces the annotations that take effect on a revision that exists. */
+    public Service tune(Service service, String name, Map<String, String> live) {
+        Revision revision = service.revision(name);
+        return RevisionOrder.live(revision.annotations()).equals(live)
+                ? service
+                : service.with(revision.tuned(live))
+                        .noting(Reason.UPDATED, name, "Changed the annotations of " + name, null, now);
+    }
+
+    /** Removes a revision that nothing needs. */
+    public Service remove(Service service, String name) {
+        if (!service.revision(name).reserve() || Reconciler.needed(service).contains(name)) {
+            throw new Refusal(HttpStatus.CONFLICT, name + " is routed or is the latest, so it stays.");
+        }
+        return service.without(name)
+                .noting(Reason.REVISION_COLLECTED, name, name + " was removed: its object was deleted", null, now);
+    }
+
     public Service steer(Service service, Steering.Command command) {
         return steered(service, steering(service).obey(command));
     }
@@ -160,8 +180,12 @@ public record Editor(String actor, Instant now, LongSupplier versions) {
                 .noting(note.reason(), note.revision(), note.message(), actor, now);
     }
 
-    private Definition blank(Manifest manifest) {
-        return new Definition(UUID.randomUUID().toString(), now, actor, actor, 0, "", 0, "", manifest);
+    String nextVersion() {
+        return VERSION_PREFIX + versions.getAsLong();
+    }
+
+    Definition blank(Manifest manifest) {
+        return new Definition(UUID.randomUUID().toString(), now, actor, actor, 0, "", 0, "", manifest, null);
     }
 
     private static void checkVersion(Service current, Field sent) {

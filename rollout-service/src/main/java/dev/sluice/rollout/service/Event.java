@@ -20,6 +20,7 @@ public record Event(
     public enum Reason {
         CREATED,
         UPDATED,
+        ADOPTED,
         REVISION_READY,
         REVISION_FAILED,
         TRAFFIC_MOVED,

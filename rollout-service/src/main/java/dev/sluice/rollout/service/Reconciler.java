@@ -107,9 +107,10 @@ public final class Reconciler {
                 || (publication.splitsSince() == service.publication().splitsSince()
                         && service.status().applied());
         publication = applied ? publication.applied() : publication;
-        List<Assignment> served = applied && route.established()
-                ? route.assignments()
-                : service.status().served();
+        List<Assignment> served =
+                applied && (route.established() || !service.manifest().routed())
+                        ? route.assignments()
+                        : service.status().served();
 
         Set<String> active = new HashSet<>(outcome.wanted());
         served.forEach(assignment -> active.add(assignment.revisionName()));
@@ -164,12 +165,8 @@ public final class Reconciler {
 
     /** Whether time alone has given {@link #settle} something to do. */
     public boolean hasExpiredRevisions(Service service, Instant now) {
-        return !expired(
-                        service.revisions(),
-                        service.definition().latestCreated(),
-                        service.status().latestReady(),
-                        service.status().rollouts(),
-                        now)
+        return !retention
+                .expired(service.revisions().values(), needed(service), now)
                 .isEmpty();
     }
 
@@ -229,10 +226,20 @@ public final class Reconciler {
             @Nullable String latestReady,
             Rollouts rollouts,
             Instant now) {
-        Set<String> exempt = new HashSet<>(List.of(latestCreated, requireNonNullElse(latestReady, latestCreated)));
+        return retention.expired(revisions.values(), needed(latestCreated, latestReady, rollouts), now);
+    }
+
+    /** The revisions that stay even without traffic. */
+    static Set<String> needed(Service service) {
+        ServiceStatus status = service.status();
+        return needed(service.definition().latestCreated(), status.latestReady(), status.rollouts());
+    }
+
+    private static Set<String> needed(String latestCreated, @Nullable String latestReady, Rollouts rollouts) {
+        Set<String> needed = new HashSet<>(List.of(latestCreated, requireNonNullElse(latestReady, latestCreated)));
         Rollout running = rollouts.running();
-        exempt.addAll(running == null ? Set.of() : running.course().revisions());
-        return retention.expired(revisions.values(), exempt, now);
+        needed.addAll(running == null ? Set.of() : running.course().revisions());
+        return needed;
     }
 
     private static List<Revision> planned(Map<String, Revision> revisions) {

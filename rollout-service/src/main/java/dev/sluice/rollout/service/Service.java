@@ -3,6 +3,7 @@ package dev.sluice.rollout.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.knative.Manager;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.plan.Publication;
 import dev.sluice.rollout.revision.Revision;
@@ -56,6 +57,16 @@ public record Service(
     /** With the hosts that are mapped to it now, for the next {@link Reconciler#settle} to publish. */
     public Service mappedFrom(Map<String, List<String>> domains) {
         return new Service(definition, status, publication.withDomains(domains), revisions, events);
+    }
+
+    public Service managedBy(@Nullable Manager manager) {
+        return new Service(definition.managedBy(manager), status, publication, revisions, events);
+    }
+
+    Service without(String revision) {
+        Map<String, Revision> next = new HashMap<>(revisions);
+        next.remove(revision);
+        return new Service(definition, status, publication, next, events);
     }
 
     Service with(Revision revision) {

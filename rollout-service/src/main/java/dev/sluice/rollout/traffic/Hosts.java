@@ -33,8 +33,8 @@ public record Hosts(String domain, String clusterDomain, String publicScheme, in
 
     public String url(Manifest manifest, @Nullable String tag) {
         return manifest.clusterLocal()
-                ? internalUrl(manifest.id(), tag)
-                : publicUrl(stem(manifest.id(), tag) + "." + domain);
+                ? internalUrl(manifest.host(), tag)
+                : publicUrl(stem(manifest.host(), tag) + "." + domain);
     }
 
     public String publicUrl(String host) {
@@ -87,9 +87,9 @@ public record Hosts(String domain, String clusterDomain, String publicScheme, in
             Map<String, List<String>> domains,
             List<Share> shares,
             Split.@Nullable Stickiness stickiness) {
-        String stem = stem(manifest.id(), tag);
+        String stem = stem(manifest.host(), tag);
         List<String> open = new ArrayList<>(manifest.clusterLocal() ? List.of() : List.of(stem + "." + domain));
-        domains.getOrDefault(label(manifest.id(), tag), List.of()).stream()
+        domains.getOrDefault(label(manifest.host(), tag), List.of()).stream()
                 .filter(host -> objectionToMapping(host).isEmpty())
                 .forEach(open::add);
         List<String> internal = Stream.of(stem, stem + ".svc", stem + ".svc." + clusterDomain)

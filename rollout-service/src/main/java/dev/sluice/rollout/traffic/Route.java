@@ -21,7 +21,7 @@ public record Route(List<Assignment> assignments, boolean established, boolean m
 
     /** The route that a spec asks for. */
     public static Route of(Intent intent) {
-        return new Route(intent.assignments(), true, false, Map.of());
+        return new Route(intent.assignments(), !intent.assignments().isEmpty(), false, Map.of());
     }
 
     /** The next route: all of the intent, or, while any target isn't ready, none of it. */

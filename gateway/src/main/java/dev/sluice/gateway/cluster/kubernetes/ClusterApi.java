@@ -16,15 +16,15 @@ import java.util.function.Function;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** Calls to the API server, behind a circuit breaker. A refusal is an answer, and doesn't count against the server. */
-final class ClusterApi {
+public final class ClusterApi {
     /** For informers, which pace their own retries. */
     final KubernetesClient client;
 
     private final CircuitBreaker breaker;
 
     /** The API server understood the request and said no. */
-    static final class Refusal extends RuntimeException {
-        final int status;
+    public static final class Refusal extends RuntimeException {
+        public final int status;
 
         Refusal(int status, String message) {
             super(message);
@@ -44,7 +44,7 @@ final class ClusterApi {
     }
 
     /** Returns the answer, or throws {@link Refusal} or {@link RuntimeUnreachable}. */
-    <T> T call(Function<KubernetesClient, T> request) {
+    public <T> T call(Function<KubernetesClient, T> request) {
         try {
             breaker.acquirePermission();
         } catch (CallNotPermittedException e) {
@@ -69,6 +69,11 @@ final class ClusterApi {
         }
     }
 
+    /** What an informer holds must not be edited. */
+    public <T> T copyOf(T object) {
+        return client.getKubernetesSerialization().clone(object);
+    }
+
     /** The pod as it is now, not as an informer last heard. */
     Optional<Pod> pod(String namespace, String name) {
         return call(api -> Optional.ofNullable(
@@ -83,7 +88,7 @@ final class ClusterApi {
     }
 
     /** Deletes an object only if it is still exactly as it was read. */
-    void deleteUnchanged(HasMetadata object) {
+    public void deleteUnchanged(HasMetadata object) {
         var meta = object.getMetadata();
         var options = new DeleteOptions();
         options.setPreconditions(new PreconditionsBuilder()

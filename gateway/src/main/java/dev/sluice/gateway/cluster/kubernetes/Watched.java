@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,9 +26,10 @@ import reactor.core.scheduler.Schedulers;
  * The objects of one kind in the namespaces that Sluice is given: one informer for each that is listed, so that Roles
  * suffice, or else one for the whole cluster. While the API server is away, they stay as they were last seen.
  */
-final class Watched<T extends HasMetadata> implements AutoCloseable {
+public final class Watched<T extends HasMetadata> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Watched.class);
     private static final String EVERYWHERE = "";
+    private static final String INDEX = "key";
 
     /** A list in pages is also a consistent one. Without, a lagging API server may leave out pods that exist. */
     private static final long PAGE = 500;
@@ -37,7 +40,7 @@ final class Watched<T extends HasMetadata> implements AutoCloseable {
     private final Map<String, Part> parts = new HashMap<>();
 
     /** With a label, only the objects that have it. */
-    Watched(ClusterApi api, Namespaces namespaces, Class<T> kind, @Nullable String label) {
+    public Watched(ClusterApi api, Namespaces namespaces, Class<T> kind, @Nullable String label) {
         this.api = api;
         this.namespaces = namespaces;
         this.kinds = HasMetadata.getPlural(kind);
@@ -55,26 +58,41 @@ final class Watched<T extends HasMetadata> implements AutoCloseable {
     }
 
     /** Tells {@code changed} of each object that comes, changes or goes. Completes with the first full list. */
-    CompletableFuture<Void> start(Consumer<T> changed) {
+    public CompletableFuture<Void> start(Consumer<T> changed) {
         return CompletableFuture.allOf(
                 parts.values().stream().map(part -> part.start(changed)).toArray(CompletableFuture<?>[]::new));
     }
 
     /** What is not being watched, if anything. */
-    Optional<String> trouble() {
+    public Optional<String> trouble() {
         return parts.values().stream()
                 .filter(part -> !part.isInStep())
                 .findFirst()
                 .map(part -> "not in step with the cluster's " + part + "; the gateway's log has the cause");
     }
 
-    Optional<T> get(String namespace, String name) {
+    public Optional<T> get(String namespace, String name) {
         return Optional.ofNullable(parts.getOrDefault(namespace, parts.get(EVERYWHERE)))
                 .map(part -> part.informer.getStore().getByKey(Cache.namespaceKeyFunc(namespace, name)))
                 .filter(this::isInScope);
     }
 
-    List<T> list() {
+    /** Files each object under a key, for {@link #filedUnder}. Call it before the start. */
+    public Watched<T> filedBy(Function<T, String> key) {
+        parts.values()
+                .forEach(part -> part.informer.addIndexers(Map.of(
+                        INDEX, object -> List.of(object.getMetadata().getNamespace() + "/" + key.apply(object)))));
+        return this;
+    }
+
+    public List<T> filedUnder(String namespace, String key) {
+        return Stream.ofNullable(parts.getOrDefault(namespace, parts.get(EVERYWHERE)))
+                .flatMap(part -> part.informer.getIndexer().byIndex(INDEX, namespace + "/" + key).stream())
+                .filter(this::isInScope)
+                .toList();
+    }
+
+    public List<T> list() {
         return parts.values().stream()
                 .flatMap(part -> part.informer.getStore().list().stream())
                 .filter(this::isInScope)
