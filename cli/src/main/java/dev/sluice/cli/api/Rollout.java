@@ -30,6 +30,10 @@ public record Rollout(JsonNode json) {
         return json.path("hold").asString("NONE");
     }
 
+    public boolean standsAs(Rollout other) {
+        return number() == other.number() && phase().equals(other.phase()) && hold().equals(other.hold());
+    }
+
     public String message() {
         return json.path("message").asString("");
     }

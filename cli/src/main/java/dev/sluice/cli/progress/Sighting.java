@@ -13,7 +13,7 @@ public record Sighting(Service service, Rollout rollout, Optional<Outcome> outco
         try {
             Rollout rollout = Rollout.newestOf(api.rollouts(applied.name()));
             return api.find(applied.name())
-                    .map(now -> new Sighting(now, rollout, Outcome.of(applied, now, rollout)))
+                    .map(now -> new Sighting(now, rollout, Outcome.of(applied, now, rollout)).confirmed(api))
                     .orElseGet(() -> deleted(applied));
         } catch (ApiFailure e) {
             if (!e.isAbsence()) {
@@ -21,6 +21,15 @@ public record Sighting(Service service, Rollout rollout, Optional<Outcome> outco
             }
             return deleted(applied);
         }
+    }
+
+    /** The service and its rollout are two reads. An outcome counts only if the rollout stood still around them. */
+    private Sighting confirmed(AdminApi api) {
+        if (outcome.isEmpty()) {
+            return this;
+        }
+        Rollout after = Rollout.newestOf(api.rollouts(service.name()));
+        return new Sighting(service, after, outcome.filter(reached -> after.standsAs(rollout)));
     }
 
     private static Sighting deleted(Service applied) {
