@@ -27,7 +27,7 @@ spec:
         openAPIV3Schema:
           description: >-
             The owner of one revision's pods. Sluice makes it, keeps it current and removes it.
-            Editing or scaling it changes no pod.
+            Editing or scaling it changes no pod, unless the revision is of the HPA class: then its scale is the demand.
           type: object
           required: [spec]
           properties:
@@ -36,7 +36,7 @@ spec:
               required: [replicas, selector, lastOrderTime]
               properties:
                 replicas:
-                  description: How many pods the autoscaler wants.
+                  description: How many pods the autoscaler wants, or the revision's HorizontalPodAutoscaler.
                   type: integer
                   format: int32
                   minimum: 0

@@ -13,6 +13,7 @@ spec:
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods, services], operations: [CREATE, UPDATE, DELETE]}
       - {apiGroups: [sluice.dev], apiVersions: ["*"], resources: [podsets], operations: [CREATE, UPDATE, DELETE]}
+      - {apiGroups: [autoscaling], apiVersions: ["*"], resources: [horizontalpodautoscalers], operations: [CREATE, UPDATE, DELETE]}
   matchConditions:
     - name: by-the-gateway
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:sluice-gateway'
@@ -28,6 +29,9 @@ spec:
       reason: Forbidden
     - expression: request.resource.resource != 'services' || object == null || dyn(object).spec.type == 'ExternalName'
       message: Sluice makes only ExternalName Services
+      reason: Forbidden
+    - expression: request.resource.group != 'autoscaling' || object == null || dyn(object).spec.scaleTargetRef.kind == 'PodSet'
+      message: Sluice points HPAs only at its PodSets
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

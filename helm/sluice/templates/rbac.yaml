@@ -14,6 +14,7 @@
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 - {apiGroups: [""], resources: [services], verbs: [list, watch, create, update, delete]}
 - {apiGroups: [sluice.dev], resources: [podsets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch, create, update, delete]}
 {{- end }}
 
 {{- define "sluice.rules.cluster" -}}

@@ -14,6 +14,7 @@ import dev.sluice.contract.link.Neighbours;
 import dev.sluice.contract.link.Role;
 import dev.sluice.contract.link.TokenGuard;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.route.Route;
 import java.time.Clock;
@@ -64,6 +65,11 @@ public class AutoscalerApplication {
     @Bean
     FeedFollower<Pod> pods(Neighbour gateway) {
         return new FeedFollower<>(gateway, Pod.FEED, Pod.class);
+    }
+
+    @Bean
+    FeedFollower<Hpa.Count> hpaCounts(Neighbour gateway) {
+        return new FeedFollower<>(gateway, Hpa.Count.FEED, Hpa.Count.class);
     }
 
     @Bean

@@ -13,6 +13,7 @@ import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.ServicePlan;
 import dev.sluice.contract.pod.Address;
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
@@ -47,6 +48,7 @@ final class PlayedNeighbours implements AutoCloseable {
 
     private final Map<RevisionId, Fault> faults = new ConcurrentHashMap<>();
     private final Feed<Pod> podFeed = new Feed<>();
+    private final Feed<Hpa.Count> hpaCounts = new Feed<>();
     private final AtomicReference<FeedPosition> applied = new AtomicReference<>();
     private final AtomicLong sequence = new AtomicLong();
     private final ScheduledExecutorService reporter = Executors.newSingleThreadScheduledExecutor();
@@ -61,6 +63,9 @@ final class PlayedNeighbours implements AutoCloseable {
                 .GET(
                         Pod.FEED,
                         request -> ServerResponse.ok().body(BodyInserters.fromServerSentEvents(podFeed.events())))
+                .GET(
+                        Hpa.Count.FEED,
+                        request -> ServerResponse.ok().body(BodyInserters.fromServerSentEvents(hpaCounts.events())))
                 .POST(
                         PodSetOrder.PATH,
                         request -> request.bodyToMono(PodSetOrder.class).flatMap(order -> {
@@ -82,6 +87,7 @@ final class PlayedNeighbours implements AutoCloseable {
         plans.open();
         podFeed.open();
         var autoscaler = new Neighbour(autoscalerUrl, ACTIVATOR_TOKEN, CircuitBreaker.ofDefaults("autoscaler"));
+        hpaCounts.open();
         follower = new FeedFollower<>(autoscaler, Route.FEED, Route.class);
         follower.follow(Runnable::run, update -> {
             routes.putAll(update.changed());

@@ -3,10 +3,12 @@ package dev.sluice.e2e;
 import dev.sluice.e2e.harness.Kubernetes;
 import dev.sluice.e2e.harness.Sluice;
 import dev.sluice.e2e.scenarios.Churn;
+import dev.sluice.e2e.scenarios.InsideAPod;
 import dev.sluice.e2e.scenarios.Restarts;
 import dev.sluice.e2e.scenarios.Rollouts;
 import dev.sluice.e2e.scenarios.Scaling;
 import dev.sluice.e2e.scenarios.Serving;
+import dev.sluice.e2e.scenarios.UnderAnHpa;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,6 +31,20 @@ class OnKubernetesTest {
     @Nested
     class ServingTest extends Serving {
         ServingTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class InsideAPodTest extends InsideAPod {
+        InsideAPodTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class UnderAnHpaTest extends UnderAnHpa {
+        UnderAnHpaTest() {
             super(sluice);
         }
     }

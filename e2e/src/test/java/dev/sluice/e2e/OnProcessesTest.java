@@ -1,5 +1,8 @@
 package dev.sluice.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.e2e.harness.App;
 import dev.sluice.e2e.harness.Processes;
 import dev.sluice.e2e.harness.Sluice;
 import dev.sluice.e2e.scenarios.Churn;
@@ -13,6 +16,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Every scenario on processes. They share one Sluice. */
 class OnProcessesTest {
@@ -22,6 +26,16 @@ class OnProcessesTest {
     @BeforeAll
     static void up() throws IOException {
         sluice = Sluice.on(new Processes());
+    }
+
+    @Test
+    void theHpaClassIsRefusedByName() {
+        try (App app = sluice.app("counted").scaling("class", "hpa.autoscaling.knative.dev")) {
+            app.apply().ok();
+
+            assertThat(app.awaitReadyCondition("False").path("message").asString())
+                    .contains("hpa.autoscaling.knative.dev needs Kubernetes");
+        }
     }
 
     @Nested

@@ -73,8 +73,11 @@ class ManifestTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             autoscaling.knative.dev/min-scal: 1                         | did you mean 'autoscaling.knative.dev/min-scale'?
             autoscaling.knative.io/min-scale: 1                         | did you mean 'autoscaling.knative.dev/min-scale'?
-            autoscaling.knative.dev/class: hpa.autoscaling.knative.dev  | can't be honoured
-            autoscaling.knative.dev/metric: cpu                         | use one of: concurrency, rps
+            autoscaling.knative.dev/class: keda.example.com             | can't be honoured
+            autoscaling.knative.dev/metric: cpu                         | needs autoscaling.knative.dev/class: hpa
+            autoscaling.knative.dev/metric: queue                       | use one of: concurrency, rps
+            autoscaling.knative.dev/class: hpa.autoscaling.knative.dev, autoscaling.knative.dev/metric: rps    | use one of: cpu, memory
+            autoscaling.knative.dev/class: hpa.autoscaling.knative.dev, autoscaling.knative.dev/metric: memory | the mebibytes
             autoscaling.knative.dev/window: 60                          | a duration with its unit
             autoscaling.knative.dev/window: 5s                          | from 6s to 1h
             autoscaling.knative.dev/activation-scale: 1                 | at least 2

@@ -22,6 +22,10 @@ public final class Settings {
         return scaling("metric", "rps").target(perPod);
     }
 
+    public Settings cpu(int percent) {
+        return scaling("class", "hpa.autoscaling.knative.dev").target(percent);
+    }
+
     public Settings hardLimit(int requests) {
         podSpec.put("containerConcurrency", requests);
         return this;

@@ -34,6 +34,7 @@ public final class SimulatedPod {
     private final Queue<Runnable> queued = new ArrayDeque<>();
     private int inFlight;
     private int busyWorkers;
+    private double busySeconds;
     private double warmAt = Double.NaN;
 
     SimulatedPod(RevisionId revision, String name, App app, Timeline time, RandomGenerator random) {
@@ -66,11 +67,19 @@ public final class SimulatedPod {
             time.at(app.finishTime(Math.max(warmAt, time.now()), random), () -> {
                 inFlight--;
                 busyWorkers--;
+                busySeconds += time.now() - request.begunAt;
                 work();
                 outcome.accept(!signalled && random.nextDouble() >= app.failureShare);
             });
         });
         work();
+    }
+
+    /** The time that workers have spent on requests since the last call. */
+    double takeBusySeconds() {
+        double seconds = busySeconds;
+        busySeconds = 0;
+        return seconds;
     }
 
     private void work() {

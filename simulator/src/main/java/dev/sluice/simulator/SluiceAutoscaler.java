@@ -13,6 +13,7 @@ import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.feed.FeedUpdate;
 import dev.sluice.contract.load.ActivatorReport;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.contract.route.Route;
@@ -31,6 +32,7 @@ public final class SluiceAutoscaler implements Autoscaler {
     private final Timeline time;
     private final Database database;
     private final Rules rules;
+    private final SimulatedHpas hpas;
     private final Link gateway;
     private final Link podFeed;
     private final Link reports;
@@ -44,6 +46,7 @@ public final class SluiceAutoscaler implements Autoscaler {
         this.time = world.time();
         this.database = new Database(time);
         this.rules = new Rules(world);
+        this.hpas = new SimulatedHpas(time, world.cluster());
         this.gateway = new Link(time);
         this.podFeed = new Link(time);
         this.reports = new Link(time);
@@ -61,7 +64,17 @@ public final class SluiceAutoscaler implements Autoscaler {
                 rules.checkDecisions(life.fleet, plan);
             }
         });
+        time.every(1, 0.25, () -> {
+            Map<String, Hpa.Count> counts = hpas.counts();
+            if (!counts.isEmpty()) {
+                tell(podFeed, fleet -> fleet.hpaCounts(update(true, counts, Set.of()), time.instant()));
+            }
+        });
         start();
+    }
+
+    public SimulatedHpas hpas() {
+        return hpas;
     }
 
     public Database database() {
@@ -194,6 +207,7 @@ public final class SluiceAutoscaler implements Autoscaler {
         @Override
         public void order(PodSetOrder order) {
             gateway.send(() -> {
+                hpas.take(order);
                 PodSetOrder.Receipt receipt = world.cluster().start(order.revision(), order.start());
                 if (equals(life)) {
                     tell(gateway, told -> told.answered(order.revision(), receipt, time.instant()));

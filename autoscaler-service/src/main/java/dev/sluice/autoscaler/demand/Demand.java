@@ -138,7 +138,7 @@ public final class Demand {
     private double podsFor(double concurrency, double rate) {
         Scaling scaling = plan.scaling();
         double byConcurrency = concurrency / Math.max(0.01, width * scaling.utilisation());
-        if (scaling.metric() == Scaling.Metric.CONCURRENCY) {
+        if (scaling.metric() != Scaling.Metric.RPS) {
             return byConcurrency;
         }
         double byRate = rate / Math.max(0.01, scaling.target() * scaling.utilisation());

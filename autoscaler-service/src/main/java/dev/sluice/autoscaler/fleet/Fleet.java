@@ -8,6 +8,7 @@ import dev.sluice.contract.feed.FeedUpdate;
 import dev.sluice.contract.load.ActivatorReport;
 import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
 import java.time.Instant;
@@ -35,6 +36,7 @@ public final class Fleet {
     private final Activators activators;
     private final Map<ServiceId, Service> services = new HashMap<>();
     private final Map<String, Pod> pods = new HashMap<>();
+    private final Map<String, Hpa.Count> hpaCounts = new HashMap<>();
     private final Map<ServiceId, Instant> deletions = new LinkedHashMap<>();
     private final Set<Service> touched = new LinkedHashSet<>();
     private final Set<Service> awake = new LinkedHashSet<>();
@@ -128,6 +130,18 @@ public final class Fleet {
         settle(now);
     }
 
+    public void hpaCounts(FeedUpdate<Hpa.Count> update, Instant now) {
+        for (String key : Set.copyOf(update.snapshot() ? hpaCounts.keySet() : update.deleted())) {
+            Hpa.Count gone = hpaCounts.remove(key);
+            if (gone != null) {
+                touchIfKnown(gone);
+            }
+        }
+        hpaCounts.putAll(update.changed());
+        update.changed().values().forEach(this::touchIfKnown);
+        settle(now);
+    }
+
     public void report(ActivatorReport report, Instant now) {
         Activator sender = activators.accept(report, now);
         if (sender == null) {
@@ -199,6 +213,7 @@ public final class Fleet {
             return;
         }
         for (Service service : touched) {
+            service.revisions().forEach(revision -> revision.hear(hpaCountOf(revision.id())));
             isolated(service, () -> service.reconcile(now));
             list(awaitingActivators, service, service.awaitsActivators());
             list(stranded, service, service.isStranded() && !service.isOver());
@@ -210,6 +225,12 @@ public final class Fleet {
             }
         }
         touched.clear();
+    }
+
+    /** The uid keeps out the count of an earlier service of the same name. */
+    private Hpa.@Nullable Count hpaCountOf(RevisionId revision) {
+        Hpa.Count count = hpaCounts.isEmpty() ? null : hpaCounts.get(revision.toString());
+        return count != null && count.revision().equals(revision) ? count : null;
     }
 
     private static void list(Set<Service> set, Service service, boolean belongs) {
@@ -245,6 +266,12 @@ public final class Fleet {
             service.delete(deletedAt, now);
         }
         return service.revision(pod.revision(), now);
+    }
+
+    private void touchIfKnown(Hpa.Count count) {
+        if (services.containsKey(count.revision().service())) {
+            touch(count.revision().service());
+        }
     }
 
     private Service touch(ServiceId id) {

@@ -2,6 +2,7 @@ package dev.sluice.autoscaler.fleet;
 
 import dev.sluice.autoscaler.pods.Roster;
 import dev.sluice.contract.plan.RevisionPlan;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.PodSetOrder;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,21 +18,22 @@ final class Orders {
     private Instant notBefore = Instant.EPOCH;
     private @Nullable Told told;
 
-    private record Told(int replicas, boolean awaited) {}
+    private record Told(
+            int replicas, boolean awaited, @Nullable Hpa hpa) {}
 
     @Nullable
-    PodSetOrder next(RevisionPlan plan, Roster roster, int replicas, boolean awaited, Instant now) {
+    PodSetOrder next(RevisionPlan plan, Roster roster, int replicas, boolean awaited, @Nullable Hpa hpa, Instant now) {
         if (underWay || now.isBefore(notBefore) || roster.members().isEmpty()) {
             return null;
         }
         List<String> start = roster.unordered(NAMES_PER_ORDER);
-        var news = new Told(replicas, awaited);
+        var news = new Told(replicas, awaited, hpa);
         if (start.isEmpty() && news.equals(told)) {
             return null;
         }
         underWay = true;
         told = news;
-        return new PodSetOrder(plan.id(), plan.template(), plan.requests().timeout(), replicas, start, awaited);
+        return new PodSetOrder(plan.id(), plan.template(), plan.requests().timeout(), replicas, start, awaited, hpa);
     }
 
     void answered(boolean received, Instant now) {

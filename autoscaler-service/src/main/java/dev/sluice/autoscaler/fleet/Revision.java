@@ -9,6 +9,7 @@ import dev.sluice.autoscaler.demand.TrafficMeter;
 import dev.sluice.autoscaler.pods.Member;
 import dev.sluice.autoscaler.pods.Roster;
 import dev.sluice.autoscaler.pods.Trouble;
+import dev.sluice.autoscaler.scale.HpaDemand;
 import dev.sluice.autoscaler.scale.Reason;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.autoscaler.scale.Scaler;
@@ -22,6 +23,7 @@ import dev.sluice.contract.load.RevisionLoad;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.Walk;
 import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.contract.route.Backend;
@@ -46,6 +48,7 @@ public final class Revision {
     private final TrafficMeter meter = new TrafficMeter();
     private final Tally tally = new Tally();
     private final Orders orders = new Orders();
+    private final HpaDemand hpa = new HpaDemand();
     private final Roster roster;
     private final Map<String, String> imageIds = new TreeMap<>();
     private Outcomes outcomes = Outcomes.NONE;
@@ -89,7 +92,7 @@ public final class Revision {
         }
         drainLimit = next.requests().timeout();
         if (scaler == null) {
-            scaler = new Scaler(next.scaling().window(), model);
+            scaler = new Scaler(next.scaling().window(), model, hpa);
             if (remembered != null && remembered.scaler() != null) {
                 scaler.restore(remembered.scaler(), now);
             }
@@ -142,6 +145,10 @@ public final class Revision {
         pod.imageIds().forEach(imageIds::putIfAbsent);
         caveat = pod.caveat();
         replaceIfOtherImage(pod, now);
+    }
+
+    void hear(Hpa.@Nullable Count count) {
+        hpa.hear(count);
     }
 
     /** Any pod of the service, this revision's or another's. */
@@ -229,7 +236,7 @@ public final class Revision {
         Trouble.Need need = need(plan, scaler, traffic, now);
         int pods = roster.resize(next.pods(), room, need, now);
         boolean awaited = traffic.waiting() > 0 && pods > roster.routedPods();
-        PodSetOrder order = orders.next(plan, roster, pods, awaited, now);
+        PodSetOrder order = orders.next(plan, roster, pods, awaited, scaler.hpa(plan.scaling()), now);
         if (order != null) {
             around.effects().order(order);
         }
@@ -287,7 +294,12 @@ public final class Revision {
                 scaler != null && scaler.isProven(),
                 new TreeMap<>(imageIds),
                 roster.trouble().fault(),
-                caveat);
+                caveats());
+    }
+
+    private @Nullable String caveats() {
+        String trouble = hpa.trouble();
+        return trouble == null ? caveat : (caveat == null ? "" : caveat + " ") + "Its " + trouble;
     }
 
     Observation.Seen seen(Instant now) {

@@ -12,6 +12,7 @@ import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.link.Neighbour;
 import dev.sluice.contract.plan.ServicePlan;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
@@ -51,6 +52,7 @@ public final class ControlLoop implements DisposableBean {
     private final Clock clock;
     private final FeedFollower<ServicePlan> plans;
     private final FeedFollower<Pod> pods;
+    private final FeedFollower<Hpa.Count> hpaCounts;
     private final Feed<Route> routes;
     private final Feed<ServiceCapacity> capacity;
     private final Neighbour gateway;
@@ -66,6 +68,7 @@ public final class ControlLoop implements DisposableBean {
             Clock clock,
             FeedFollower<ServicePlan> plans,
             FeedFollower<Pod> pods,
+            FeedFollower<Hpa.Count> hpaCounts,
             Feed<Route> routes,
             Feed<ServiceCapacity> capacity,
             Neighbour gateway,
@@ -75,6 +78,7 @@ public final class ControlLoop implements DisposableBean {
         this.clock = clock;
         this.plans = plans;
         this.pods = pods;
+        this.hpaCounts = hpaCounts;
         this.routes = routes;
         this.capacity = capacity;
         this.gateway = gateway;
@@ -107,6 +111,7 @@ public final class ControlLoop implements DisposableBean {
     public void destroy() throws InterruptedException {
         plans.close();
         pods.close();
+        hpaCounts.close();
         thread.shutdownNow();
         thread.awaitTermination(5, TimeUnit.SECONDS);
     }
@@ -143,6 +148,7 @@ public final class ControlLoop implements DisposableBean {
         journal.start();
         plans.follow(thread, update -> act(now -> fleet.plans(update, now)));
         pods.follow(thread, update -> act(now -> fleet.pods(update, now)));
+        hpaCounts.follow(thread, update -> act(now -> fleet.hpaCounts(update, now)));
         scheduleTick();
     }
 

@@ -125,7 +125,7 @@ public final class Trouble {
                 Fault.Kind.DEADLINE,
                 "ProgressDeadlineExceeded",
                 "A pod was not ready within the progress deadline of " + Durations.text(deadline) + ". "
-                        + (cause == null ? "Check its readiness probe and its port." : cause.message()));
+                        + (cause == null ? "Check its readiness probe. " + Fault.HOW_TO_LISTEN : cause.message()));
     }
 
     public Memory memory() {

@@ -18,6 +18,8 @@ public enum Reason {
     TREND,
     /** There was a request within the last stable window, or a pod is starting for one. */
     ACTIVE,
+    /** A HorizontalPodAutoscaler's count. */
+    HPA,
     INITIAL_SCALE,
     MIN_SCALE,
     MAX_SCALE,
@@ -32,7 +34,7 @@ public enum Reason {
     RETENTION,
     /** More pods were tried, and delivered no more. */
     NO_GAIN,
-    /** An activator's reports are missing. */
+    /** An activator's reports are missing, or an HPA's count. */
     SILENCE,
     /** Pods don't start, so they are tried one at a time. */
     BROKEN,

@@ -16,12 +16,13 @@ import dev.sluice.contract.load.Outcomes;
 import dev.sluice.contract.plan.RevisionPlan;
 import dev.sluice.contract.plan.Scaling;
 import dev.sluice.contract.plan.Walk;
+import dev.sluice.contract.pod.Hpa;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Decides one revision's number of pods: load and overload, then floors, then the delay, then the maximum. */
+/** Decides one revision's number of pods: load and overload or an HPA's count, then floors, then the delay, then the maximum. */
 public final class Scaler {
     private static final double FULLEST_AHEAD = 0.9;
     private static final double RECENT_WEIGHT = 0.3;
@@ -36,6 +37,7 @@ public final class Scaler {
     private final SlidingPeak adopted = new SlidingPeak();
     private final SlidingPeak delay = new SlidingPeak();
     private final SlidingPeak retention = new SlidingPeak();
+    private final HpaDemand hpa;
     private double arrivalRate;
     private double recentRate;
     private Instant activeAt = Instant.EPOCH;
@@ -55,7 +57,8 @@ public final class Scaler {
             @Nullable Instant provenAt,
             int wanted) {}
 
-    public Scaler(Duration stableWindow, PodModel model) {
+    public Scaler(Duration stableWindow, PodModel model, HpaDemand hpa) {
+        this.hpa = hpa;
         this.model = model;
         this.windows = new Windows(stableWindow);
     }
@@ -97,24 +100,11 @@ public final class Scaler {
             RevisionPlan plan, Walk.Bounds bounds, Traffic traffic, Supply supply, boolean allHeard, Instant now) {
         Scaling scaling = plan.scaling();
         noteProgress(plan, supply, now);
-        var demand = new Demand(plan, model, traffic, supply, Demand.smoothedRate(arrivalRate, traffic, model));
-        int mostAtOnce = demand.areStartsCongested() ? supply.total() : PanicRule.upperRate(scaling, supply.ready());
-        int mostUseful = Math.min(returns.ceiling(), mostAtOnce);
-        int backlogPods = Math.min(mostUseful, surge.backlogPods(demand, supply, now));
-
-        Want want = withFloors(forLoad(scaling, demand, supply, mostUseful, now), scaling, now);
         // A rollout's floor outlasts it by one window, in which the average still has the revision's smaller share.
         int floor = rollout.ask(bounds.floor(), scaling.window(), now).pods();
-        want = want.atLeast(floor, Reason.ROLLOUT, () -> but("a rollout asked for " + floor));
-        // The long average lags behind a rise. When a floor goes, it must not take pods that are at work.
-        int busy = Math.min(Math.min(wanted, supply.ready()), Math.min(mostUseful, windows.recentPods()));
-        want = want.atLeast(busy, Reason.IN_USE, () -> but("the last seconds needed " + busy));
-        // Pods for a backlog may be called off while they start; once they serve, the delay covers them too.
-        want = delayed(want, Math.min(backlogPods, supply.ready()), scaling, now)
-                .atLeast(backlogPods, Reason.BACKLOG, () -> backlogWords(demand, traffic));
-        if (want.pods() == returns.ceiling()) {
-            want = new Want(want.pods(), Reason.NO_GAIN, this::noGainWords);
-        }
+        Want want = scaling.metric().needsHpa()
+                ? hpa.want(scaling, !isProven() || isNew(scaling, now) ? scaling.initialScale() : 0, floor, wanted)
+                : forRequests(plan, floor, traffic, supply, now);
         if (!allHeard) {
             want = want.atLeast(wanted, Reason.SILENCE, () -> "an activator is not reporting, so none is removed");
         }
@@ -136,7 +126,17 @@ public final class Scaler {
     /** What a rollout needs to know of this revision. */
     public Observation.Seen seen(RevisionPlan plan, int pods, Outcomes outcomes, Instant now) {
         return new Observation.Seen(
-                isActive(plan.scaling(), now), recentRate, model.ratePerPod(plan), windows.loadPods(), pods, outcomes);
+                isActive(plan.scaling(), now),
+                recentRate,
+                model.ratePerPod(plan),
+                loadPods(plan.scaling()),
+                pods,
+                outcomes);
+    }
+
+    /** The HPA that goes with the last decision; null for a revision that is scaled by its requests. */
+    public @Nullable Hpa hpa(Scaling scaling) {
+        return scaling.metric().needsHpa() ? hpa.order(scaling) : null;
     }
 
     public boolean isProven() {
@@ -162,6 +162,27 @@ public final class Scaler {
         if (supply.ready() == 0 && !supply.starting().isEmpty() && isActive(plan.scaling(), now)) {
             sawRequest(now);
         }
+    }
+
+    private Want forRequests(RevisionPlan plan, int floor, Traffic traffic, Supply supply, Instant now) {
+        Scaling scaling = plan.scaling();
+        var demand = new Demand(plan, model, traffic, supply, Demand.smoothedRate(arrivalRate, traffic, model));
+        int mostAtOnce = demand.areStartsCongested() ? supply.total() : PanicRule.upperRate(scaling, supply.ready());
+        int mostUseful = Math.min(returns.ceiling(), mostAtOnce);
+        int backlogPods = Math.min(mostUseful, surge.backlogPods(demand, supply, now));
+
+        Want want = withFloors(forLoad(scaling, demand, supply, mostUseful, now), scaling, now);
+        want = want.atLeast(floor, Reason.ROLLOUT, () -> but("a rollout asked for " + floor));
+        // The long average lags behind a rise. When a floor goes, it must not take pods that are at work.
+        int busy = Math.min(Math.min(wanted, supply.ready()), Math.min(mostUseful, windows.recentPods()));
+        want = want.atLeast(busy, Reason.IN_USE, () -> but("the last seconds needed " + busy));
+        // Pods for a backlog may be called off while they start; once they serve, the delay covers them too.
+        want = delayed(want, Math.min(backlogPods, supply.ready()), scaling, now)
+                .atLeast(backlogPods, Reason.BACKLOG, () -> backlogWords(demand, traffic));
+        if (want.pods() == returns.ceiling()) {
+            want = new Want(want.pods(), Reason.NO_GAIN, this::noGainWords);
+        }
+        return want;
     }
 
     private Want forLoad(Scaling scaling, Demand demand, Supply supply, int mostUseful, Instant now) {
@@ -231,7 +252,7 @@ public final class Scaler {
                 Reason.DOWN_RATE,
                 () -> but("pods go no faster than max-scale-down-rate"));
         // Even with no delay, a new revision's pods wait one window for its traffic to be routed and measured.
-        if (provenAt != null && now.isBefore(provenAt.plus(scaling.window()))) {
+        if (isNew(scaling, now)) {
             held = held.atLeast(
                     scaling.initialScale(),
                     Reason.INITIAL_SCALE,
@@ -243,6 +264,14 @@ public final class Scaler {
                         .pods(),
                 Reason.RETENTION,
                 () -> but("the last pod is retained for " + text(scaling.retention())));
+    }
+
+    private boolean isNew(Scaling scaling, Instant now) {
+        return provenAt != null && now.isBefore(provenAt.plus(scaling.window()));
+    }
+
+    private int loadPods(Scaling scaling) {
+        return scaling.metric().needsHpa() ? hpa.pods(wanted) : windows.loadPods();
     }
 
     private boolean isActive(Scaling scaling, Instant now) {
@@ -279,7 +308,7 @@ public final class Scaler {
                 traffic.waiting(),
                 supply.ready(),
                 supply.starting().size(),
-                windows.loadPods(),
+                loadPods(plan.scaling()),
                 model.width(plan),
                 model.serviceSeconds(),
                 model.startSeconds());

@@ -7,7 +7,7 @@ import java.time.Duration;
  *
  * @param target per pod, before utilisation; for concurrency, at most the hard limit
  * @param utilisation the share of the target to aim for, 0.01 to 1
- * @param minScale at least 1 where scaling to zero is turned off
+ * @param minScale at least 1 where scaling to zero is turned off, and under an HPA
  * @param maxScale 0 for no limit
  * @param activationScale the floor under any load; 1 when unset
  * @param panicWindowShare the panic window's share of the stable one, 0.01 to 1
@@ -34,7 +34,16 @@ public record Scaling(
     /** What {@link #target} counts. */
     public enum Metric {
         CONCURRENCY,
-        RPS
+        RPS,
+        /** Percent of a pod's CPU request. */
+        CPU,
+        /** Mebibytes. */
+        MEMORY;
+
+        /** Whether a HorizontalPodAutoscaler measures it, and not the activators. */
+        public boolean needsHpa() {
+            return this == CPU || this == MEMORY;
+        }
     }
 
     /** How a window weighs its seconds. */

@@ -7,6 +7,9 @@ package dev.sluice.contract.pod;
  * @param message for a person; for a crash, with the exit code and the termination message
  */
 public record Fault(Kind kind, String reason, String message) {
+    /** From outside a pod, an app that listens on loopback alone looks just like one that is still starting. */
+    public static final String HOW_TO_LISTEN =
+            "In a container, the app must listen on $PORT at 0.0.0.0, not only at 127.0.0.1.";
 
     /** Causes that call for different cures. */
     public enum Kind {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param replicas how many pods are wanted in all, for disruption budgets
  * @param start the names of pods to create. One that exists already is left as it is
  * @param awaited requests are waiting, so unready pods deserve eager probes
+ * @param hpa set for a revision of the HPA class, whose count then takes the place of {@code replicas}
  */
 public record PodSetOrder(
         RevisionId revision,
@@ -20,7 +21,8 @@ public record PodSetOrder(
         Duration drainLimit,
         int replicas,
         List<String> start,
-        boolean awaited) {
+        boolean awaited,
+        @Nullable Hpa hpa) {
     /** {@code POST} answers with a {@link Receipt}, or with 503 if the runtime can't be reached. */
     public static final String PATH = "/internal/pod-sets";
 

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -27,8 +28,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>Its environment: {@code TEXT} is its answer; {@code START_MILLIS} delays listening; with {@code WARM} it first answers itself once; {@code WORKERS} is how many
  * requests it really works on at once; it exits with 3 at its start unless the {@code tcp://} address {@code NEEDS}
  * takes a connection; it fails {@code FAIL_PERCENT} of its requests; and it appends each request's {@code id} to {@code JOURNAL}, a file or a {@code tcp://} address.
+ * {@code BIND} is the address that it listens on. With {@code GRPC} it speaks only that, and answers with its pod's name.
  *
- * <p>Its paths: {@code /env}, {@code /headers}, {@code /echo}, {@code /exit}, {@code /health} (logged; {@code
+ * <p>Its paths: {@code /env}, {@code /headers}, {@code /echo}, {@code /file?path=}, {@code /grpc?to=HOST} (calls
+ * that service over one lasting connection), {@code /exit}, {@code /health} (logged; {@code
  * /health?status=503} sets what later calls get), and any other, which takes {@code sleep}, {@code status} and {@code
  * id}. Response headers give the revision, the pod, the process and the requests in flight.
  */
@@ -36,6 +39,8 @@ public final class TestApp {
     private static final AtomicInteger inFlight = new AtomicInteger();
     private static final AtomicInteger health = new AtomicInteger(200);
     private static final Semaphore workers = new Semaphore(Integer.parseInt(setting("WORKERS", "100000")), true);
+
+    private static final Map<String, Grpc> channels = new HashMap<>();
 
     private TestApp() {}
 
@@ -51,9 +56,14 @@ public final class TestApp {
         }
         Thread.sleep(startMillis);
         int port = Integer.parseInt(setting("PORT", "8080"));
+        if (setting("GRPC", "false").equals("true")) {
+            Grpc.serve(port, setting("HOSTNAME", ""));
+            return;
+        }
         boolean inPod = System.getenv("KUBERNETES_SERVICE_HOST") != null
                 || ProcessHandle.current().pid() == 1;
-        HttpServer server = HttpServer.create(new InetSocketAddress(inPod ? "0.0.0.0" : "127.0.0.1", port), 1024);
+        HttpServer server =
+                HttpServer.create(new InetSocketAddress(setting("BIND", inPod ? "0.0.0.0" : "127.0.0.1"), port), 1024);
         server.setExecutor(Executors.newCachedThreadPool());
         server.createContext("/", TestApp::serve);
         server.start();
@@ -95,6 +105,8 @@ public final class TestApp {
             switch (exchange.getRequestURI().getPath()) {
                 case "/env" -> answer(exchange, 200, lines(System.getenv()));
                 case "/headers" -> answer(exchange, 200, lines(exchange.getRequestHeaders()));
+                case "/file" -> answer(exchange, 200, Files.readString(Path.of(query.getOrDefault("path", ""))));
+                case "/grpc" -> answer(exchange, 200, callOverGrpc(query.getOrDefault("to", "")));
                 case "/exit" -> Runtime.getRuntime().halt(Integer.parseInt(query.getOrDefault("code", "1")));
                 case "/echo" -> {
                     exchange.sendResponseHeaders(200, 0);
@@ -109,6 +121,13 @@ public final class TestApp {
                 default -> work(exchange, query);
             }
         }
+    }
+
+    private static synchronized String callOverGrpc(String host) throws IOException {
+        if (!channels.containsKey(host)) {
+            channels.put(host, Grpc.connect(host));
+        }
+        return Objects.requireNonNull(channels.get(host)).call(host);
     }
 
     private static void work(HttpExchange exchange, Map<String, String> query) throws IOException {

@@ -53,7 +53,18 @@ public final class App implements AutoCloseable {
     }
 
     public App containerConcurrency(int limit) {
-        manifest.withObject("/spec/template/spec").put("containerConcurrency", limit);
+        return spec("containerConcurrency", limit);
+    }
+
+    /** A field of the template's spec. */
+    public App spec(String field, Object value) {
+        manifest.withObject("/spec/template/spec").set(field, JSON.valueToTree(value));
+        return this;
+    }
+
+    public App progressDeadline(String duration) {
+        manifest.withObject("/spec/template/metadata/annotations")
+                .put("serving.knative.dev/progress-deadline", duration);
         return this;
     }
 

@@ -141,6 +141,33 @@ public abstract class Serving extends Scenarios {
     }
 
     @SideBySide
+    void aMappedHostReachesEvenAClusterLocalServiceUntilItIsDeleted() {
+        String host = "shop.example.org";
+        String path = "/api/v1/namespaces/" + platform.namespace() + "/domainmappings/" + host;
+        try (App app = sluice.app("mapped")
+                .label("networking.knative.dev/visibility", "cluster-local")
+                .deploy()) {
+            Answer.to(sluice.admin(path).PUT(BodyPublishers.ofString("""
+                    apiVersion: serving.knative.dev/v1beta1
+                    kind: DomainMapping
+                    spec: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mapped}}
+                    """))).ok();
+            await("a ready mapping")
+                    .until(() -> !Answer.to(sluice.admin(path)).ok().text().contains("Unknown"));
+
+            assertThat(Answer.to(app.request(2, "/headers").setHeader("Host", host))
+                            .text())
+                    .contains("Host=[" + host + "]");
+
+            Answer.to(sluice.admin(path).DELETE()).ok();
+            await("the end of the host")
+                    .until(() -> Answer.to(app.request(2, "/").setHeader("Host", host))
+                                    .status()
+                            == 404);
+        }
+    }
+
+    @SideBySide
     void anAppSeesKnativesEnvironmentAndNoneOfSluicesSecrets() {
         try (App app = sluice.app("curious").deploy()) {
             String environment = app.get("/env").ok().text();

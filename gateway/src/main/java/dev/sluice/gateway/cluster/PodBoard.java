@@ -3,6 +3,7 @@ package dev.sluice.gateway.cluster;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.leader.Leadership;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.cluster.probe.EagerProbing;
 import dev.sluice.gateway.cluster.probe.Outcome;
@@ -28,6 +29,7 @@ public final class PodBoard implements AutoCloseable {
     private static final Duration AWAITED_WITHOUT_PODS = Duration.ofMinutes(1);
 
     private final Feed<Pod> feed = new Feed<>();
+    private final Feed<Hpa.Count> hpaCounts = new Feed<>();
     private final Map<String, Entry> entries = new HashMap<>();
     private final Map<RevisionId, Instant> awaited = new HashMap<>();
     private final Prober prober;
@@ -62,6 +64,11 @@ public final class PodBoard implements AutoCloseable {
         }
     }
 
+    /** Empty on a runtime that has no HPAs. */
+    public Feed<Hpa.Count> hpaCounts() {
+        return hpaCounts;
+    }
+
     synchronized void setAwaited(RevisionId revision, boolean now) {
         boolean before = (now ? awaited.put(revision, Instant.now()) : awaited.remove(revision)) != null;
         if (before != now) {
@@ -90,6 +97,7 @@ public final class PodBoard implements AutoCloseable {
         mayProbe = !tidying.isDisposed();
         entries.values().forEach(Entry::act);
         feed.open(leadership.epoch());
+        hpaCounts.open(leadership.epoch());
     }
 
     private synchronized void forgetRevisionsWithoutPods() {

@@ -24,6 +24,11 @@ public interface PodRuntime extends AutoCloseable {
     /** Why the board may be behind, if it may be. */
     Optional<String> trouble();
 
+    /** Whether it can give a revision a HorizontalPodAutoscaler. */
+    default boolean hasHpas() {
+        return false;
+    }
+
     PodSetOrder.Receipt order(PodSetOrder order);
 
     /** Stops a pod that has drained. Does nothing if no pod has this name and uid. */

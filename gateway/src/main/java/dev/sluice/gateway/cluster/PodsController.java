@@ -1,9 +1,12 @@
 package dev.sluice.gateway.cluster;
 
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.pod.Fault;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.contract.pod.PodSetOrder;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -25,6 +28,11 @@ import reactor.core.scheduler.Schedulers;
 @RestController
 class PodsController {
     private static final int MOST_LINES = 10_000;
+    private static final Fault NO_HPA = new Fault(
+            Fault.Kind.UNSUPPORTED,
+            "UnsupportedByRuntime",
+            "The class hpa.autoscaling.knative.dev needs Kubernetes, and this Sluice runs without."
+                    + " Remove autoscaling.knative.dev/class, and scale on concurrency or rps.");
 
     private final PodRuntime runtime;
     private final PodBoard board;
@@ -39,8 +47,16 @@ class PodsController {
         return board.events();
     }
 
+    @GetMapping(Hpa.Count.FEED)
+    Flux<ServerSentEvent<String>> hpaCounts() {
+        return board.hpaCounts().events();
+    }
+
     @PostMapping(PodSetOrder.PATH)
     Mono<PodSetOrder.Receipt> order(@RequestBody PodSetOrder order) {
+        if (order.hpa() != null && !runtime.hasHpas()) {
+            return Mono.just(new PodSetOrder.Receipt(List.of(), NO_HPA));
+        }
         board.setAwaited(order.revision(), order.awaited());
         return offLoop(() -> runtime.order(order));
     }

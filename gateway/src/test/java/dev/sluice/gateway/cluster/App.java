@@ -79,7 +79,7 @@ public final class App {
 
     public PodSetOrder order(int replicas, String... start) {
         var template = new PodTemplate(Map.of("team", "shop"), Map.of(), spec, "user-container", 8080, Map.of());
-        return new PodSetOrder(revision, template, Duration.ofMinutes(10), replicas, List.of(start), awaited);
+        return new PodSetOrder(revision, template, Duration.ofMinutes(10), replicas, List.of(start), awaited, null);
     }
 
     private static List<String> shell(String script) {

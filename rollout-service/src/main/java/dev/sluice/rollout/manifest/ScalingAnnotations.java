@@ -6,6 +6,7 @@ import dev.sluice.contract.plan.Scaling.Metric;
 import dev.sluice.rollout.input.Field;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** A template's {@code autoscaling.knative.dev/} annotations, laid over the cluster's defaults. */
 public final class ScalingAnnotations {
     private static final String KPA = "kpa.autoscaling.knative.dev";
+    private static final String HPA = "hpa.autoscaling.knative.dev";
+
+    /** Kubernetes' own defaults for an HPA. */
+    private static final Field HPA_CPU_TARGET = Field.of("80");
+
+    private static final Duration HPA_SCALE_DOWN_DELAY = Duration.ofMinutes(5);
     private static final Duration HOUR = Duration.ofHours(1);
     private static final int MOST = Integer.MAX_VALUE;
     private static final Pattern DASH = Pattern.compile("-(.)");
@@ -54,12 +61,17 @@ public final class ScalingAnnotations {
     /** Records what is out of range, can't be honoured, or contradicts another setting. */
     public void check() {
         Field kind = setting("class", "pod-autoscaler-class");
-        if (!kind.text().equals(KPA)) {
+        if (!kind.text().equals(KPA) && !isHpa()) {
             kind.refuse(kind.quoted() + " can't be honoured; remove it or use '" + KPA
-                    + "', which scales on concurrency or rps");
+                    + "', which scales on concurrency or rps, or '" + HPA + "', which scales on cpu or memory");
             return;
         }
         Scaling scaling = scaling(0, null);
+        annotation("metric")
+                .refuseIf(
+                        scaling.metric() == Metric.MEMORY
+                                && !annotation("target").present(),
+                        "needs " + Keys.AUTOSCALING + "target, the mebibytes that a pod should use");
         Field burst = setting("target-burst-capacity");
         double capacity = burst.number(-1, MOST);
         burst.refuseIf(capacity < 0 && capacity != -1, "must be -1, or at least 0");
@@ -86,8 +98,7 @@ public final class ScalingAnnotations {
     }
 
     public Scaling scaling(int containerConcurrency, @Nullable ScaleOverride override) {
-        Metric metric =
-                annotation("metric").oneOf("concurrency", "rps").equals("rps") ? Metric.RPS : Metric.CONCURRENCY;
+        Metric metric = metric();
         int min = override != null && override.minScale() != null
                 ? override.minScale()
                 : setting("min-scale").whole(0, MOST);
@@ -107,21 +118,56 @@ public final class ScalingAnnotations {
                 metric,
                 target(metric, containerConcurrency),
                 utilisation.number(1, 100) / 100,
-                cluster.get("enable-scale-to-zero").flag() ? min : Math.max(1, min),
+                cluster.get("enable-scale-to-zero").flag() && !metric.needsHpa() ? min : Math.max(1, min),
                 max,
                 Math.min(ceiling, setting("initial-scale").whole(0, MOST)),
                 Math.min(ceiling, Math.max(1, annotation("activation-scale").whole(2, MOST))),
-                setting("window", "stable-window").wholeSeconds(Duration.ofSeconds(6), HOUR),
+                window(),
                 setting("panic-window-percentage").number(1, 100) / 100,
                 setting("panic-threshold-percentage").number(110, 1000) / 100,
-                setting("scale-down-delay").wholeSeconds(Duration.ZERO, HOUR),
+                scaleDownDelay(metric),
                 setting("scale-to-zero-pod-retention-period").duration(Duration.ZERO, HOUR),
                 averaging.startsWith("weighted") ? Averaging.WEIGHTED_EXPONENTIAL : Averaging.LINEAR,
                 cluster.get("max-scale-up-rate").number(1.001, MOST),
                 cluster.get("max-scale-down-rate").number(1.001, MOST));
     }
 
+    private boolean isHpa() {
+        return setting("class", "pod-autoscaler-class").text().equals(HPA);
+    }
+
+    private Metric metric() {
+        Field metric = annotation("metric");
+        if (isHpa()) {
+            return metric.oneOf("cpu", "memory").equals("memory") ? Metric.MEMORY : Metric.CPU;
+        }
+        if (List.of("cpu", "memory").contains(metric.text())) {
+            metric.refuse(metric.quoted() + " needs " + Keys.AUTOSCALING + "class: " + HPA);
+            return Metric.CONCURRENCY;
+        }
+        return metric.oneOf("concurrency", "rps").equals("rps") ? Metric.RPS : Metric.CONCURRENCY;
+    }
+
+    private Duration window() {
+        return setting("window", "stable-window").wholeSeconds(Duration.ofSeconds(6), HOUR);
+    }
+
+    /** An HPA has one setting for both the window and the delay. */
+    private Duration scaleDownDelay(Metric metric) {
+        Duration delay = setting("scale-down-delay").wholeSeconds(Duration.ZERO, HOUR);
+        if (!metric.needsHpa()) {
+            return delay;
+        }
+        if (annotation("window").present()) {
+            return Collections.max(List.of(delay, window()));
+        }
+        return annotation("scale-down-delay").present() ? delay : Collections.max(List.of(delay, HPA_SCALE_DOWN_DELAY));
+    }
+
     private double target(Metric metric, int containerConcurrency) {
+        if (metric.needsHpa()) {
+            return Math.ceil(annotation("target").or(HPA_CPU_TARGET).number(0.01, MOST));
+        }
         double usualRate = cluster.get("requests-per-second-target-default").number(0.01, MOST);
         double usualConcurrency =
                 cluster.get("container-concurrency-target-default").number(0.01, MOST);

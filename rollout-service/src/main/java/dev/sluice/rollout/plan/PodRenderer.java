@@ -42,6 +42,7 @@ final class PodRenderer {
         }
         Field serving = PodRules.servingContainer(spec);
         int port = setPort(serving);
+        awaitPortBeforeExecProbe(serving);
         if (spread && !revision.template().pulledImages().isEmpty()) {
             spec.map().putIfAbsent("affinity", apartFromItsLike(revision));
         }
@@ -105,6 +106,20 @@ final class PodRenderer {
             }
         }
         return port;
+    }
+
+    /**
+     * A command may pass before the app listens. A container has only one readiness probe, so the TCP check that Knative
+     * adds goes in front of it, as a startup probe that never gives up: that is for the progress deadline to do.
+     */
+    private static void awaitPortBeforeExecProbe(Field serving) {
+        if (serving.get("readinessProbe").get("exec").present()) {
+            serving.map()
+                    .putIfAbsent(
+                            "startupProbe",
+                            new TreeMap<>(Map.of(
+                                    "tcpSocket", Map.of(), "periodSeconds", 1, "failureThreshold", Integer.MAX_VALUE)));
+        }
     }
 
     private static Object apartFromItsLike(Revision revision) {

@@ -56,7 +56,8 @@ public final class RevisionConditions {
         }
         return reserve
                 ? Condition.unknown(type, "Superseded", "It was replaced before it became ready.")
-                : Condition.unknown(type, "Deploying", "Waiting for its first pods to become ready.");
+                : Condition.unknown(
+                        type, "Deploying", "Waiting for its first pods to become ready. " + Fault.HOW_TO_LISTEN);
     }
 
     private static Condition active(Revision revision, boolean reserve, @Nullable RevisionCapacity seen) {

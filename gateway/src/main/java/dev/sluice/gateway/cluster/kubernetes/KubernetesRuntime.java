@@ -43,6 +43,7 @@ final class KubernetesRuntime implements PodRuntime {
     private final Namespaces namespaces;
     private final Leadership leadership;
     private final ClusterWatch watch;
+    private final Hpas hpas;
     private final PodSets podSets;
     private final PodStarter starter;
     private final KubernetesSettings.Hook hookSettings;
@@ -63,7 +64,8 @@ final class KubernetesRuntime implements PodRuntime {
         this.leadership = leadership;
         this.hookSettings = hookSettings;
         watch = new ClusterWatch(api, namespaces, board);
-        podSets = new PodSets(api, watch);
+        hpas = new Hpas(api, namespaces, board.hpaCounts());
+        podSets = new PodSets(api, watch, hpas);
         hookAddress = new HookAddress(api, hookSettings, namespaces.own());
         hook = new DrainHook(api, watch, namespaces);
         starter = new PodStarter(api, watch, podSets, hookAddress::preStop);
@@ -75,6 +77,7 @@ final class KubernetesRuntime implements PodRuntime {
             hookServer = new HookServer(hookSettings, hook::drained);
         }
         watch.start();
+        hpas.start();
         every(1, "time", now -> watch.catchUpWithTime());
         every(30, "hook-address", now -> hookAddress.refresh());
         every(1, "podsets", asLeader(podSets::reconcile));
@@ -84,6 +87,11 @@ final class KubernetesRuntime implements PodRuntime {
     @Override
     public Optional<String> trouble() {
         return watch.trouble();
+    }
+
+    @Override
+    public boolean hasHpas() {
+        return true;
     }
 
     @Override
@@ -149,6 +157,7 @@ final class KubernetesRuntime implements PodRuntime {
                 .doFinally(signal -> {
                     hook.close();
                     watch.close();
+                    hpas.close();
                     api.client.close();
                 })
                 .toFuture();

@@ -83,7 +83,7 @@ final class PodReading {
                 pod.getMetadata().getName(),
                 pod.getMetadata().getUid(),
                 Instant.parse(pod.getMetadata().getCreationTimestamp()),
-                ip == null ? null : new Address(ip, Integer.parseInt(Marks.annotation(pod, Marks.PORT))),
+                ip == null ? null : new Address(ip, portForRequests(pod)),
                 ready,
                 restarts,
                 deletion == null ? null : deletion.endsAt(),
@@ -92,6 +92,20 @@ final class PodReading {
                 imageIds(pod),
                 caveat.isEmpty() ? null : caveat);
         return new Sighting(seen, containers, gatesOpen);
+    }
+
+    /**
+     * KServe's webhook adds its agent, which logs and batches requests on their way to the app. It would point Knative's
+     * sidecar at that agent; with no sidecar it leaves that to whoever routes. No manifest can declare such a port.
+     */
+    private static int portForRequests(Pod pod) {
+        return lasting(pod)
+                .filter(container -> container.getName().equals("agent"))
+                .flatMap(agent -> agent.getPorts().stream())
+                .filter(port -> "agent-port".equals(port.getName()))
+                .map(ContainerPort::getContainerPort)
+                .findFirst()
+                .orElseGet(() -> Integer.parseInt(Marks.annotation(pod, Marks.PORT)));
     }
 
     /** A container that runs again after a crash has not mended until it is ready; nor is being stopped a crash. */

@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 
-/** The controller owner of a revision's pods, named as the revision is. Disruption budgets read its scale. */
+/** The controller owner of a revision's pods, named as the revision is. Disruption budgets read its scale, and an HPA writes it. */
 @Group("sluice.dev")
 @Version("v1alpha1")
 public final class PodSet extends CustomResource<PodSet.Spec, PodSet.Status> implements Namespaced {

@@ -1,8 +1,10 @@
 package dev.sluice.gateway.cluster.kubernetes;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.contract.RevisionId;
+import dev.sluice.contract.pod.Hpa;
 import dev.sluice.contract.pod.PodSetOrder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -15,8 +17,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Keeps a PodSet for each revision that has pods.
@@ -33,18 +37,25 @@ final class PodSets {
 
     private final ClusterApi api;
     private final ClusterWatch watch;
+    private final Hpas hpas;
     private final Map<RevisionId, Wanted> wanted = new ConcurrentHashMap<>();
 
-    private record Wanted(int replicas, Instant knownAt) {}
+    private record Wanted(int replicas, @Nullable Hpa hpa, Instant knownAt) {
+        /** Under an HPA the scale is the HPA's, and is only lifted to a floor. */
+        int replicas(int stored) {
+            return hpa == null ? replicas : Math.max(stored, hpa.minPods());
+        }
+    }
 
-    PodSets(ClusterApi api, ClusterWatch watch) {
+    PodSets(ClusterApi api, ClusterWatch watch, Hpas hpas) {
+        this.hpas = hpas;
         this.api = api;
         this.watch = watch;
     }
 
     /** Costs no call: {@link #reconcile} writes what differs. */
     void note(PodSetOrder order) {
-        wanted.put(order.revision(), new Wanted(order.replicas(), Instant.now()));
+        wanted.put(order.revision(), new Wanted(order.replicas(), order.hpa(), Instant.now()));
     }
 
     /** Makes sure of the PodSet, for pods that are created right away. */
@@ -60,12 +71,14 @@ final class PodSets {
                 order.replicas(),
                 Marks.REVISION_UID + "=" + revision.uid(),
                 Instant.now().toString()));
-        PodSet stored = api.call(client ->
-                client.resource(podSet).fieldManager("sluice").forceConflicts().serverSideApply());
+        return asOwner(order.hpa() == null ? apply(podSet) : applyAllButScale(podSet));
+    }
+
+    static OwnerReference asOwner(PodSet stored) {
         return new OwnerReferenceBuilder()
                 .withApiVersion(stored.getApiVersion())
                 .withKind(stored.getKind())
-                .withName(revision.name())
+                .withName(stored.getMetadata().getName())
                 .withUid(stored.getMetadata().getUid())
                 .withController(true)
                 .build();
@@ -85,25 +98,63 @@ final class PodSets {
                 log.debug("Left PodSet {} as it is: {}", podSet.getMetadata().getName(), refusal.getMessage());
             }
         }
+        hpas.retain(wanted.keySet().stream().map(RevisionId::toString).collect(toSet()));
         wanted.values().removeIf(each -> each.knownAt().plus(LINGER).isBefore(now));
     }
 
     private void reconcile(PodSet podSet, RevisionId revision, List<Pod> pods, Instant now) {
-        Wanted order = wanted.computeIfPresent(revision, (id, known) -> new Wanted(known.replicas(), now));
+        Wanted order = wanted.computeIfPresent(revision, (id, known) -> new Wanted(known.replicas(), known.hpa(), now));
         if (pods.isEmpty()
                 && Instant.parse(podSet.getSpec().lastOrderTime()).plus(LINGER).isBefore(now)
                 && hasNoPodsNow(revision)) {
             api.deleteUnchanged(podSet);
             return;
         }
-        int replicas = order == null ? podSet.getSpec().replicas() : order.replicas();
+        int stored = podSet.getSpec().replicas();
+        int replicas = order == null ? stored : order.replicas(stored);
         var status = new PodSet.Status(
                 (int) pods.stream().filter(pod -> !pod.isMarkedForDeletion()).count());
-        if (replicas != podSet.getSpec().replicas() || !status.equals(podSet.getStatus())) {
-            String patch =
-                    "{\"spec\":{\"replicas\":%s},\"status\":{\"replicas\":%s}}".formatted(replicas, status.replicas());
-            api.call(client -> client.resource(podSet).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+        if (order != null) {
+            hpas.reconcile(podSet, revision, order.hpa());
         }
+        if (replicas != stored || !status.equals(podSet.getStatus())) {
+            // The version keeps a count that an HPA has just written from being undone.
+            patch(
+                    podSet,
+                    Map.of(
+                            "metadata",
+                                    Map.of(
+                                            "resourceVersion",
+                                            podSet.getMetadata().getResourceVersion()),
+                            "spec", Map.of("replicas", replicas),
+                            "status", status));
+        }
+    }
+
+    private PodSet apply(PodSet podSet) {
+        return api.call(client ->
+                client.resource(podSet).fieldManager("sluice").forceConflicts().serverSideApply());
+    }
+
+    private PodSet applyAllButScale(PodSet podSet) {
+        PodSet.Spec spec = podSet.getSpec();
+        try {
+            return patch(
+                    podSet,
+                    Map.of(
+                            "metadata", Map.of("labels", podSet.getMetadata().getLabels()),
+                            "spec", Map.of("selector", spec.selector(), "lastOrderTime", spec.lastOrderTime())));
+        } catch (ClusterApi.Refusal refusal) {
+            if (refusal.status != 404) {
+                throw refusal;
+            }
+            return apply(podSet);
+        }
+    }
+
+    private PodSet patch(PodSet podSet, Map<String, Object> fields) {
+        String patch = JsonMapper.shared().writeValueAsString(fields);
+        return api.call(client -> client.resource(podSet).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
     }
 
     private boolean hasNoPodsNow(RevisionId revision) {

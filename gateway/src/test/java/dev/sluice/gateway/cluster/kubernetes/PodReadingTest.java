@@ -8,6 +8,7 @@ import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.cluster.App;
 import dev.sluice.gateway.cluster.probe.Probe;
 import dev.sluice.gateway.cluster.probe.Sighting;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -30,6 +31,7 @@ class PodReadingTest {
     Instant deadline;
     long grace;
     boolean nodeLost;
+    Container injected;
     Sighting last;
 
     @ParameterizedTest
@@ -162,6 +164,20 @@ class PodReadingTest {
         assertThat(seen.readiness().asSoonAsPossible()).isTrue();
     }
 
+    @Test
+    void requestsGoToAnAgentThatKServeHasInjectedButNotToAnyContainerOfThatName() {
+        injected = YAML.unmarshal("---\n{name: agent, image: monitor}", Container.class);
+        assertThat(container(RUNNING).address().port()).isEqualTo(8080);
+
+        injected = YAML.unmarshal(
+                "---\n{name: agent, image: kserve/agent, ports: [{name: agent-port, containerPort: 9081}]}",
+                Container.class);
+        assertThat(container(RUNNING).address().port()).isEqualTo(9081);
+        assertThat(container(RUNNING + ", ready: true").ready())
+                .as("before the agent is")
+                .isFalse();
+    }
+
     void deletedWith(long graceSeconds, long secondsLeft) {
         grace = graceSeconds;
         deadline = NOW.plusSeconds(secondsLeft);
@@ -176,6 +192,9 @@ class PodReadingTest {
 
     Pod read(String status) {
         var pod = PodManifest.of(app.order(), app.pod, new OwnerReference(), preStop);
+        if (injected != null) {
+            pod.getSpec().getContainers().add(injected);
+        }
         pod.getMetadata().setUid("u");
         pod.getMetadata().setCreationTimestamp("2027-01-01T00:00:00Z");
         if (deadline != null) {
