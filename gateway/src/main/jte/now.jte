@@ -32,7 +32,7 @@
       !{var last = now.rollout().rollout();}
       !{String back = now.rollout().undoTo(summary);}
       <footer class="spread">
-        <p class="muted small">Rollout ${last.number()} ended @template.part.ago(last.endedAt()): ${last.message()}</p>
+        <p class="muted small"><b>Rollout ${last.number()} ended @template.part.ago(last.endedAt())</b><br>${last.message()}</p>
         @if(back != null)
           @template.part.command(service = service, command = Command.UNDO, target = back, css = "slim")
         @endif

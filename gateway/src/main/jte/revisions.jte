@@ -20,6 +20,7 @@
         <th scope="row">
           <a class="row-link" href="?to=${revision.name()}#changes">@template.part.revision(revision.name(), Split.colour(revision.generation()))</a>
           @for(String tag : revisions.tagsOf(revision))<span class="tag">${tag}</span>@endfor
+          @if(revisions.wasRolledBack(revision))<span class="tag warn">rolled back</span>@endif
           <div class="muted small clamp">${Revisions.images(revision)}</div>
         </th>
         <td class="state">

@@ -1,7 +1,7 @@
 @param String next
 <form id="sign-in" class="card sign-in" method="post" hx-post="/ui/sign-in" hx-target="#refusal">
   <h1>Sign in</h1>
-  <p class="muted">Your token gives you the same role here as in the API.</p>
+  <p class="muted">Your role here is the one you have in the API.</p>
   <input type="hidden" name="next" value="${next}">
   <label for="token">Token</label>
   <input id="token" name="token" type="password" autocomplete="current-password" aria-describedby="refusal" required autofocus>

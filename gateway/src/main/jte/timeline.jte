@@ -11,8 +11,8 @@
         <li class="${entry.kind().tone().css()}">
           <time class="muted small" datetime="${entry.at().toString()}" data-clock>${entry.at().toString()}</time>
           <div>
-            <b>${entry.kind().label()}</b>@if(entry.actor() != null) <span class="muted">by ${entry.actor()}</span>@endif
-            <p>${entry.message()}</p>
+            <b>${entry.kind().label()}</b>
+            <p>${entry.message()}@if(entry.actor() != null && !entry.message().startsWith(entry.actor() + " "))<span class="tag">by ${entry.actor()}</span>@endif</p>
           </div>
         </li>
       @endfor

@@ -16,6 +16,9 @@
       <div class="title">
         <h2 id="rollout-title">Rollout ${rollout.number()}</h2>
         @template.part.badge(view.badge())
+        @if(canary != null)
+          <span class="small">@template.part.revision(canary.revision(), service.colour(canary.revision())) <span class="muted">to replace</span> @template.part.revision(canary.stable(), service.colour(canary.stable()))</span>
+        @endif
         <span class="muted small">began @template.part.ago(rollout.startedAt())</span>
       </div>
       <p class="because">${view.sentence()}</p>
@@ -56,7 +59,7 @@
           <tbody>
           @for(var evidence : RolloutView.evidence(canary))
             <tr>
-              <th scope="row">${evidence.label()}</th>
+              <th scope="row" title="${evidence.counts()}">${evidence.label()}</th>
               @for(var count : List.of(evidence.test().canary(), evidence.test().stable()))
                 <td class="number">
                   @if(count.all() == 0)

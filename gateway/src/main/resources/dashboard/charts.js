@@ -89,14 +89,15 @@ function options(figure, drawn) {
   return {
     width: figure.querySelector("figcaption").clientWidth,
     height: HEIGHT,
-    padding: [18, 10, 0, 0],
+    padding: [18, 16, 0, chart.lines.length ? 0 : 16],
     cursor: { y: false, drag: { x: false, y: false }, sync: { key: "history" }, points: { size: 6 } },
     legend: { markers: { width: 0, fill: (_, index) => (index ? `var(--${lines[index - 1].colour})` : null) } },
-    scales: { y: { range: (_, __, most) => [0, Math.max(1, most * 1.12)] } },
+    scales: { y: { range: (_, __, most) => [0, Math.max(1, most) * 1.12] } },
     axes: [
       { ...axis, size: 26, space: 76, grid: { show: false }, values: (plot, times) => times.map(timeLabel) },
       {
         ...axis,
+        show: chart.lines.length > 0,
         size: chart.unit === plain ? 36 : 52,
         space: 30,
         grid: { stroke: () => colour("line"), width: 1 },
@@ -164,7 +165,7 @@ function shadeWindow(plot) {
 
 function markDeploys(plot) {
   const { ctx, bbox } = plot;
-  let free = bbox.left + bbox.width + 10 * devicePixelRatio;
+  let free = bbox.left + bbox.width + 16 * devicePixelRatio;
   ctx.save();
   ctx.font = FONT.replace("11", 10 * devicePixelRatio);
   ctx.textAlign = "left";

@@ -34,6 +34,8 @@ abstract class Steering {
                     .sees(".steps [aria-current]", "20%")
                     .sees("#evidence", "Errors");
             tab.sees("[data-chart=traffic]", "checkout-00002").shootAllWays("mid-rollout");
+            tab.at("[data-chart=traffic] .u-over").hover();
+            tab.sees("[data-chart=pods] .when", ":").shoot("pointing");
 
             tab.press("main", "Abort")
                     .sees("#question", "Abort the rollout?")
@@ -60,8 +62,11 @@ abstract class Steering {
             tab.open("checkout", "/revisions")
                     .sees(".diff .removed", "value: new")
                     .sees(".diff .added", "value: newer")
+                    .sees("#revision-checkout-00003", "rolled back")
                     .shootAllWays("revisions");
             tab.open("checkout", "/pods").sees("tbody", "Passing").shootAllWays("pods");
+            String pod = app.servingPods().get(0);
+            tab.press("#pod-" + pod, "Replace").press("dialog[open]", "Replace").lacks("#pod-" + pod);
         }
     }
 

@@ -89,7 +89,7 @@ final class Tab implements AutoCloseable {
         page.screenshot(new Page.ScreenshotOptions()
                 .setPath(SCREENSHOTS.resolve(name + ".png"))
                 .setCaret(ScreenshotCaret.INITIAL)
-                .setFullPage(true));
+                .setFullPage(at("dialog[open]").count() == 0));
         return this;
     }
 

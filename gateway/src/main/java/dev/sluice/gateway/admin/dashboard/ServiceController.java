@@ -96,8 +96,8 @@ class ServiceController {
         return pages.serve(
                 exchange,
                 caller,
-                () -> Mono.zip(ServiceView.read(calls, caller), calls.revisions())
-                        .map(read -> Revisions.comparing(read.getT1(), read.getT2(), from, to))
+                () -> Mono.zip(ServiceView.read(calls, caller), calls.revisions(), calls.rollouts())
+                        .map(read -> Revisions.comparing(read.getT1(), read.getT2(), read.getT3(), from, to))
                         .map(view -> new Page(view.service().title("Revisions of "), "revisions", view)));
     }
 

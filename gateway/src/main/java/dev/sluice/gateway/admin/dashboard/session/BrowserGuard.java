@@ -34,6 +34,8 @@ public final class BrowserGuard implements WebFilter {
     /** Names that nobody else's DNS can point here. */
     private static final Pattern LOCAL = Pattern.compile("(.+\\.)?localhost|[0-9.]+|\\[.+]");
 
+    private static final List<HttpMethod> READS = List.of(HttpMethod.GET, HttpMethod.HEAD);
+
     private final List<String> hosts;
     private final boolean anyHost;
 
@@ -56,7 +58,7 @@ public final class BrowserGuard implements WebFilter {
         if (!anyHost && !hosts.contains(host) && !LOCAL.matcher(host).matches()) {
             return forbidden("The dashboard doesn't answer to this host name. Add it to sluice.dashboard.hosts.");
         }
-        if (!exchange.getRequest().getMethod().equals(HttpMethod.GET) && !isFromOwnPage(exchange.getRequest())) {
+        if (!READS.contains(exchange.getRequest().getMethod()) && !isFromOwnPage(exchange.getRequest())) {
             return forbidden("Only the dashboard's own pages may send this. Scripts use the REST API.");
         }
         return chain.filter(exchange);

@@ -3,6 +3,7 @@ package dev.sluice.gateway.admin.dashboard.view;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.gateway.admin.dashboard.api.Revision;
+import dev.sluice.gateway.admin.dashboard.api.Rollout;
 import dev.sluice.gateway.admin.dashboard.api.Summary;
 import java.util.List;
 import java.util.Optional;
@@ -16,17 +17,23 @@ import org.jspecify.annotations.Nullable;
 public record Revisions(
         ServiceView service,
         List<Revision> all,
+        List<Rollout> rollouts,
         Revision chosen,
         @Nullable Revision base) {
 
     /** By default the newest, against the one before it. */
-    public static Revisions comparing(ServiceView service, List<Revision> all, String from, String to) {
+    public static Revisions comparing(
+            ServiceView service, List<Revision> all, List<Rollout> rollouts, String from, String to) {
         Revision chosen = named(all, to).orElse(all.get(0));
         Optional<Revision> earlier = all.stream()
                 .filter(each -> each.generation() < chosen.generation())
                 .findFirst();
         return new Revisions(
-                service, all, chosen, named(all, from).or(() -> earlier).orElse(null));
+                service,
+                all,
+                rollouts,
+                chosen,
+                named(all, from).or(() -> earlier).orElse(null));
     }
 
     public int percentOf(Revision revision) {
@@ -39,6 +46,15 @@ public record Revisions(
 
     public int podsOf(Revision revision) {
         return share(revision).map(Summary.Share::readyPods).orElse(0);
+    }
+
+    /** At its last trial. It is still Ready, which says only that its pods start. */
+    public boolean wasRolledBack(Revision revision) {
+        return rollouts.stream()
+                .filter(rollout ->
+                        rollout.canary() != null && rollout.canary().revision().equals(revision.name()))
+                .limit(1)
+                .anyMatch(Rollout::isTurnedBack);
     }
 
     public boolean mayGetAllTraffic(Revision revision) {

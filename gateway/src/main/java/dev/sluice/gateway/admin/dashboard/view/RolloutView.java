@@ -20,15 +20,15 @@ public record RolloutView(Rollout rollout) {
     public record Step(int percent, String state, String note) {}
 
     /** {@code proof} is the likelihood ratio at which the canary is rolled back; see docs/rollouts.md. */
-    public record Evidence(String label, Rollout.Test test, int proof) {
+    public record Evidence(String label, String counts, Rollout.Test test, int proof) {
         /** From 0 to 1, on a log scale, since evidence multiplies. */
         public double weight() {
             return Math.min(1, Math.log(Math.max(1, test.likelihoodRatio())) / Math.log(proof));
         }
 
         public String ratio() {
-            if (test.canary().all() == 0) {
-                return "no data";
+            if (test.likelihoodRatio() < 1.05) {
+                return test.canary().all() == 0 ? "no data" : "none";
             }
             return test.likelihoodRatio() >= proof
                     ? "over " + proof + "×"
@@ -89,9 +89,26 @@ public record RolloutView(Rollout rollout) {
 
     public static List<Evidence> evidence(Rollout.Canary canary) {
         return List.of(
-                new Evidence("Errors", requireNonNull(canary.tests().get("errors")), 200),
-                new Evidence("Slow at median", requireNonNull(canary.tests().get("median")), 400),
-                new Evidence("Slow at p95", requireNonNull(canary.tests().get("tail")), 400));
+                new Evidence(
+                        "Errors",
+                        "Tries that failed",
+                        requireNonNull(canary.tests().get("errors")),
+                        200),
+                new Evidence(
+                        "Slow at median",
+                        slower("median"),
+                        requireNonNull(canary.tests().get("median")),
+                        400),
+                new Evidence(
+                        "Slow at p95",
+                        slower("95th percentile"),
+                        requireNonNull(canary.tests().get("tail")),
+                        400));
+    }
+
+    private static String slower(String percentile) {
+        return "Answers slower than the stable side's " + percentile
+                + ". The canary's count only past its latency margin";
     }
 
     /** What makes sense now, the likeliest first. An undo is offered apart, since it needs a revision. */
