@@ -26,6 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.web.server.ResponseStatusException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -72,6 +73,9 @@ final class Engine {
                     .orTimeout(CALL_LIMIT.toMillis(), MILLISECONDS)
                     .join();
         } catch (RuntimeException e) {
+            if (e.getCause() instanceof ResponseStatusException callersFault) {
+                throw callersFault;
+            }
             throw new RuntimeUnreachable("The Docker engine gave no answer: " + explain(e), e);
         }
     }
