@@ -1,99 +1,78 @@
 # shellcheck shell=bash
-# CPU per request: the activator beside HAProxy, in front of one nginx.
+# CPU per request: the activator beside HAProxy, in front of the same apps.
 
 measure_proxy() {
-  need nginx haproxy wrk
-  local rounds=${ROUNDS:-7} seconds=${ROUND_SECONDS:-10} warm_up=${WARM_UP_SECONDS:-40}
+  need haproxy wrk h2load
+  ulimit -n "$(ulimit -Hn)"
+  mkdir "$WORK/files"
+  head -c 1M /dev/urandom >"$WORK/files/mebibyte"
+  printf '\0\0\0\0\16\n\14Hello World!' >"$WORK/files/reply"
+  {
+    nginx_service fast "$ONE_POD"
+    nginx_service grpc "$ONE_POD" h2c
+    nginx_service limited "$ONE_POD" http1 'containerConcurrency: 32,'
+    manifest echo "$ONE_POD" "containers: [{image: process,
+      command: ['$JAVA', -cp, '$ROOT/bench/target/bench.jar', dev.sluice.bench.Echo]}]"
+  } >"$WORK/apps.yaml"
+  up "$WORK/proxy" --activators 2 "$WORK/apps.yaml"
 
-  nginx_service >"$WORK/nginx.yaml"
-  up "$WORK/proxy" "$WORK/nginx.yaml"
-  local activator activator_url haproxy haproxy_port
-  activator=$(child activator-1 .pid)
-  activator_url=http://127.0.0.1:$(child activator-1 .ports.requests)/
-  haproxy_port=$(free_port)
-  haproxy_config "$haproxy_port" "$(pods fast | jq -r '.items[0].address')" >"$WORK/haproxy.cfg"
-  haproxy -db -f "$WORK/haproxy.cfg" &
+  echo "CPU per request or message: the activator against $(haproxy -v | sed -n '1s/ - .*//p')"
+  local load
+  for load in ${LOADS:-http grpc websocket mebibyte open_connections new_connections hard_limit}; do
+    case $load in
+      http) beside_haproxy http fast 1.25 ;;
+      grpc) beside_haproxy grpc grpc 1.5 'proto h2' ;;
+      websocket) beside_haproxy websocket echo 1.5 ;;
+      hard_limit) beside_haproxy hard_limit limited 1.5 '' 'maxconn 32' ;;
+      *) beside_haproxy "$load" fast 1.5 ;;
+    esac
+  done
+  down
+}
+
+# beside_haproxy LOAD SERVICE TARGET [OPTION_OF_BOTH_SIDES] [SERVER_OPTION]
+beside_haproxy() {
+  local load=$1 host=$2.default.localhost seconds=${ROUND_SECONDS:-6} ours theirs activators haproxy round
+  ours=$(entrance)
+  activators=$(child activator-1 .pid)
+  theirs=127.0.0.1:$(free_port)
+  haproxy_config "$theirs ${4-}" "$(pod_address "$2") ${4-} ${5-}" >"$WORK/haproxy.cfg"
+  haproxy -q -db -f "$WORK/haproxy.cfg" &
   haproxy=$!
-  await curl -fs -o /dev/null "http://127.0.0.1:$haproxy_port/"
+  await grep -qs ":$(printf %04X "${theirs#*:}") " /proc/net/tcp
+  "load_$load" "$theirs" "$host" 2 >/dev/null
+  if [[ $load == hard_limit ]]; then
+    ours+=" $(entrance 2)"
+    activators+=" $(child activator-2 .pid)"
+  fi
 
-  echo "CPU per request, 64 connections, beside $(haproxy -v | sed -n '1s/ - .*//p')"
-  drive "$activator" "$activator_url" "$warm_up" >/dev/null
-  drive "$haproxy" "http://127.0.0.1:$haproxy_port/" 2 >/dev/null
-  local round ours theirs
-  for ((round = 1; round <= rounds; round++)); do
-    ours=$(drive "$activator" "$activator_url" "$seconds")
-    theirs=$(drive "$haproxy" "http://127.0.0.1:$haproxy_port/" "$seconds")
-    echo "$ours $theirs" | tee -a "$WORK/rounds" |
-      awk -v n="$round" '{ printf "  round %d: activator %.1f us at %d/s, HAProxy %.1f us at %d/s\n", n, $1, $2, $3, $4 }'
+  "load_$load" "$ours" "$host" "${WARM_UP_SECONDS:-30}" >/dev/null
+  for ((round = 0; round < ${ROUNDS:-5}; round++)); do
+    cost "$activators" "load_$load" "$ours" "$host" "$seconds" >>"$WORK/$load.ours"
+    cost "$haproxy" "load_$load" "$theirs" "$host" "$seconds" >>"$WORK/$load.theirs"
   done
   stop "$haproxy"
-  down
-
-  local ratio
-  ours=$(cut -d' ' -f1 "$WORK/rounds" | percentile 50)
-  theirs=$(cut -d' ' -f3 "$WORK/rounds" | percentile 50)
-  ratio=$(awk -v a="$ours" -v b="$theirs" 'BEGIN { print a / b }')
-  printf '  medians: activator %.1f us, HAProxy %.1f us, ratio %.2f %s\n' "$ours" "$theirs" "$ratio" "$(judge "$ratio" 1.5 x)"
+  compare "${load//_/ }" us "$load.ours" "$load.theirs" "$3"
 }
 
-# drive PID URL SECONDS: prints PID's microseconds of CPU per request, and the requests a second.
-drive() {
-  local before report
-  before=$(cpu_ticks "$1")
-  report=$(wrk --threads 1 --connections 64 --duration "$3" --timeout 10 --header 'Host: fast.default.localhost' "$2")
-  [[ $report != *Non-2xx* && $report != *'Socket errors'* ]] || fail "requests failed: $report"
-  awk -v ticks=$(($(cpu_ticks "$1") - before)) -v hertz="$(getconf CLK_TCK)" -v seconds="$3" \
-    '/requests in/ { print ticks / hertz * 1e6 / $1, $1 / seconds }' <<<"$report"
+# Half of the connections go to the first of the addresses, and half to the last.
+load_hard_limit() {
+  wrk_load "${1% *}" "$2" "$3" / --connections 32 >"$WORK/half" &
+  local count
+  count=$(wrk_load "${1#* }" "$2" "$3" / --connections 32)
+  wait $!
+  echo $((count + $(<"$WORK/half")))
 }
 
-# User and system time of all of a process's threads.
-cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$1/stat"; }
-
-free_port() {
-  local port
-  for port in $(shuf -i 30000-32000 -n 100); do
-    grep -qs ":$(printf %04X "$port") " /proc/net/tcp /proc/net/tcp6 || break
-  done
-  echo "$port"
-}
-
-nginx_service() {
-  cat <<YAML
-apiVersion: serving.knative.dev/v1
-kind: Service
-metadata: {name: fast}
-spec:
-  template:
-    metadata:
-      annotations: {autoscaling.knative.dev/min-scale: "1", autoscaling.knative.dev/max-scale: "1"}
-    spec:
-      containers:
-        - image: process
-          workingDir: $WORK
-          command: [sh, -c]
-          args:
-            - |
-              cat >nginx.conf <<CONF
-              daemon off; master_process off; pid nginx.pid;
-              events { worker_connections 1024; }
-              http {
-                access_log off; keepalive_requests 1000000000;
-                client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
-                server { listen 127.0.0.1:\$PORT; return 200 "Hello World!"; }
-              }
-              CONF
-              exec $(command -v nginx) -p . -e stderr -c nginx.conf
-YAML
-}
-
-# haproxy_config PORT APP_ADDRESS
+# haproxy_config BIND SERVER
 haproxy_config() {
   cat <<CONF
 global
-  maxconn 400
+  maxconn 10100
+  no strict-limits
 listen fast
   mode http
-  bind 127.0.0.1:$1
+  bind $1
   timeout connect 5s
   timeout client 60s
   timeout server 60s

@@ -9,7 +9,7 @@ measure_start() {
     for kind in first later; do
       began=$EPOCHREALTIME
       up "$WORK/start-$run" "$ROOT/examples/hello.yaml"
-      awk -v from="$began" -v to="$EPOCHREALTIME" 'BEGIN { print to - from }' >>"$WORK/$kind"
+      seconds_since "$began" >>"$WORK/$kind"
       down
     done
   done

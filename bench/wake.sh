@@ -3,7 +3,6 @@
 
 measure_wake() {
   local starts=${COLD_STARTS:-100} services=12 i
-  (cd "$ROOT" && mvn -B -ntp -q -Dquick -pl bench package)
 
   # Several services take turns, so that one falls asleep while the others are timed.
   for ((i = 0; i < services; i++)); do stopwatch_service "app-$i"; done >"$WORK/apps.yaml"
@@ -11,7 +10,7 @@ measure_wake() {
   for ((i = 0; i < services; i++)); do await is_asleep "app-$i"; done
 
   local url
-  url=http://127.0.0.1:$(child activator-1 .ports.requests)/
+  url=http://$(entrance)/
   echo "From listening to the held request's arrival, $starts cold starts"
   for ((i = 0; i < starts; i++)); do
     await is_asleep "app-$((i % services))"
@@ -25,21 +24,7 @@ measure_wake() {
     "$(percentile 90 <"$WORK/millis")" "$(percentile 100 <"$WORK/millis")" "$p99" "$(judge "$p99" 25 ' ms')"
 }
 
-is_asleep() { [[ $(pods "$1") == '{"items":[]}' ]]; }
-
 stopwatch_service() {
-  cat <<YAML
----
-apiVersion: serving.knative.dev/v1
-kind: Service
-metadata: {name: $1}
-spec:
-  template:
-    metadata:
-      annotations: {autoscaling.knative.dev/window: 6s}
-    spec:
-      containers:
-        - image: process
-          command: ["$JAVA", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", -jar, "$ROOT/bench/target/bench.jar"]
-YAML
+  manifest "$1" '@window: 6s' "containers: [{image: process,
+    command: ['$JAVA', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', -jar, '$ROOT/bench/target/bench.jar']}]"
 }

@@ -29,7 +29,7 @@ public final class Stopwatch {
             server.bind(address);
             while (true) {
                 Socket connection = server.accept();
-                new Thread(new Caller(connection, listening)).start();
+                new Thread(new Visit(connection, listening)).start();
             }
         }
     }
@@ -39,11 +39,11 @@ public final class Stopwatch {
         try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 var client = new Socket(server.getInetAddress(), server.getLocalPort())) {
             client.shutdownOutput();
-            new Caller(server.accept(), 0).run();
+            new Visit(server.accept(), 0).run();
         }
     }
 
-    private record Caller(Socket connection, long listening) implements Runnable {
+    private record Visit(Socket connection, long listening) implements Runnable {
         @Override
         public void run() {
             try (connection) {
