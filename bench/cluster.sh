@@ -11,7 +11,7 @@ measure_cluster() (
   trap 'cluster down' EXIT
   {
     cluster up
-    mkdir -p "$WORK"/image/{etc,tmp}
+    mkdir -p "$WORK/image/etc"
     echo root:x:0:0::/: | tee "$WORK/image/etc/group" >"$WORK/image/etc/passwd"
     nginx_config 8080 >"$WORK/image/nginx.conf"
     cluster copy-program "$WORK/image" "$(command -v nginx)"

@@ -4,11 +4,11 @@
 # nginx_config LISTEN: / has 12 bytes. /files/ serves the directory of that name, and /files/reply as a gRPC answer.
 nginx_config() {
   cat <<CONF
-daemon off; master_process off; pid /dev/null; user root root;
+daemon off; master_process off; pid PORT.pid; user root root;
 events { worker_connections 12000; }
 http {
   access_log off; keepalive_requests 1000000000; sendfile on; open_file_cache max=10;
-  client_body_temp_path /tmp; proxy_temp_path /tmp; fastcgi_temp_path /tmp; uwsgi_temp_path /tmp; scgi_temp_path /tmp;
+  client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
   server {
     listen $1 backlog=4096;
     root .;
