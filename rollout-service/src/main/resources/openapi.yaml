@@ -788,7 +788,7 @@ components:
           enum: [Created, Updated, Adopted, RevisionReady, RevisionFailed, TrafficMoved, RevisionCollected, ScaleOverridden,
                  ScaleOverrideLifted, RolloutStarted, RolloutStepPassed, RolloutPaused, RolloutResumed, RolloutHalted,
                  RolloutPromoted, RolloutSucceeded, RolloutRollingBack, RolloutRolledBack, RolloutSuperseded,
-                 RolloutRetried, RolloutUndone, NameUnavailable]
+                 RolloutRetried, RolloutUndone, NameUnavailable, Other]
         revision: {type: string}
         message: {type: string}
         actor: {type: string, description: The name of the token that asked for it.}

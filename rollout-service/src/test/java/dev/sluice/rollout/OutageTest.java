@@ -5,6 +5,9 @@ import static dev.sluice.rollout.Rig.manifest;
 import static dev.sluice.rollout.Rig.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.BadSqlGrammarException;
@@ -90,17 +93,38 @@ class OutageTest {
     }
 
     @Test
-    void aDatabaseFromBeforeTheFenceOpensWhole() {
-        rig.put("early", manifest("early", "1", ""));
-        String before = rig.service("early").text();
+    void aDatabaseOfTheFirstVersionOpensWhole() throws IOException {
         rig.stop();
         rig.database()
                 .execute(
                         "drop table rollout.fence, rollout.domain_mappings; delete from rollout.flyway_schema_history where version > '1'");
+        for (String table : List.of("services", "revisions", "events")) {
+            String insert = "insert into rollout.%1$s select * from json_populate_record(null::rollout.%1$s, ?::json)";
+            Files.readAllLines(Path.of("src/test/resources/first-version", table + ".jsonl"))
+                    .forEach(row -> rig.database().update(insert.formatted(table), row));
+        }
         rig.start();
 
         rig.awaitHealth(200);
-        assertThat(rig.service("early").text()).isEqualTo(before);
+        assertThat(rig.service("elder").condition("Ready")).isEqualTo("True");
+        assertThat(rig.service("elder/revisions").each("/items", "/metadata/name"))
+                .containsExactlyInAnyOrder("elder-00001", "elder-00002");
+        assertThat(rig.service("elder/rollouts").each("/items", "/phase")).containsExactly("SUCCEEDED");
+        assertThat(rig.service("elder/events").each("/items", "/reason")).hasSize(9);
+        rig.plan("elder", "elder-00002");
+    }
+
+    @Test
+    void anEventOfALaterVersionDoesNotKeepTheDatabaseShut() {
+        rig.put("later", manifest("later", "1", ""));
+        rig.stop();
+        rig.database().execute("""
+                update rollout.events set body = (body::jsonb || '{"reason": "YET_TO_COME", "more": 1}')::json
+                where service = 'default/later'""");
+        rig.start();
+
+        rig.awaitHealth(200);
+        assertThat(rig.service("later/events").each("/items", "/reason")).containsExactly("Other");
     }
 
     List<String> storedKeys() {

@@ -19,10 +19,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The schema {@code rollout}. A save writes only the rows that differ, in one transaction. */
 public final class Store {
@@ -127,7 +129,7 @@ public final class Store {
         each(
                 "select service, body from rollout.events order by service, sequence",
                 row -> events.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
-                        .add(JSON.readValue(row.getString(2), Event.class)));
+                        .add(event(row.getString(2))));
         var contents = new Contents(new ArrayList<>(), new LinkedHashMap<>(), new HashMap<>());
         each(
                 "select key, definition, status, publication from rollout.services",
@@ -144,6 +146,15 @@ public final class Store {
                 "select host, body from rollout.domain_mappings",
                 row -> contents.mappings.put(row.getString(1), JSON.readValue(row.getString(2), DomainMapping.class)));
         return contents;
+    }
+
+    /** A later version may have stored it, during an upgrade or before a rollback. */
+    private static Event event(String stored) {
+        ObjectNode event = JSON.readTree(stored).asObject();
+        if (!EnumUtils.isValidEnum(Event.Reason.class, event.path("reason").asString())) {
+            event.put("reason", Event.Reason.OTHER.name());
+        }
+        return JSON.treeToValue(event, Event.class);
     }
 
     private void each(String query, RowCallbackHandler handler) {

@@ -39,7 +39,9 @@ public record Event(
         ROLLOUT_SUPERSEDED,
         ROLLOUT_RETRIED,
         ROLLOUT_UNDONE,
-        NAME_UNAVAILABLE;
+        NAME_UNAVAILABLE,
+        /** Stored by a later version, under a reason that this one doesn't know. */
+        OTHER;
 
         public boolean isWarning() {
             return this == REVISION_FAILED
