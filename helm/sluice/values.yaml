@@ -130,9 +130,11 @@ postgres:
     urlKey: url
     usernameKey: username
     passwordKey: password
-  image: postgres:17
+  # With its registry, since CRI-O refuses a name that could be in several.
+  image: docker.io/library/postgres:17
   # A Secret with the key password. If empty, sluice-postgres is generated.
   existingSecret: ""
+  # These can't be changed after the install. To grow the volume, edit its claim, data-sluice-postgres-0.
   storage:
     size: 8Gi
     # By default the cluster's default class.
