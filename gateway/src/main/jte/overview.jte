@@ -40,9 +40,7 @@
         <span class="count${show == Overview.Show.TROUBLE && overview.count(show) > 0 ? " bad" : ""}">${Words.count(overview.count(show))}</span></a>
     @endfor
   </nav>
-  @if(overview.activity() == null)
-    <p id="no-autoscaler" class="notice warn">The autoscaler doesn't answer. Traffic figures are missing, and pod counts are its last word.</p>
-  @endif
+  @template.part.caveat(overview.traffic())
   @if(overview.ranking().items().isEmpty())
     <section id="nothing" class="card empty">
       <h2>${query.search().isEmpty() ? "None right now" : "No service matches “" + query.search() + "”"}</h2>
@@ -70,7 +68,7 @@
                 <div class="muted small clamp">${service.message()}</div>
               @endif
             </td>
-            <td class="number" data-label="Req/s">${overview.activity() == null ? Words.NONE : Words.number(activity.requestsPerSecond())}</td>
+            <td class="number" data-label="Req/s">${overview.traffic() == null ? Words.NONE : Words.number(activity.requestsPerSecond())}</td>
             <td class="number${activity.isFailing() ? " alarm" : ""}" data-label="Errors">${recent == null ? Words.NONE : Words.percent(activity.errorShare())}</td>
             <td class="number" data-label="p50">${Words.millis(recent == null ? null : recent.p50Millis())}</td>
             <td class="number" data-label="p99">${Words.millis(recent == null ? null : recent.p99Millis())}</td>

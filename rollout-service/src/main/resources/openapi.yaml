@@ -846,6 +846,7 @@ components:
     Decisions:
       type: object
       properties:
+        caveat: {type: [string, "null"], description: Why present figures may be out of date.}
         items:
           type: array
           items:
@@ -895,6 +896,7 @@ components:
     Activity:
       type: object
       properties:
+        caveat: {type: [string, "null"], description: Why present figures may be out of date.}
         items:
           type: array
           items:

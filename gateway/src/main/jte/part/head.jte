@@ -30,9 +30,7 @@
     <a href="${service.link(each.equals("now") ? "" : "/" + each)}" aria-current="${each.equals(tab) ? "page" : null}">${Words.capital(each)}</a>
   @endfor
 </nav>
-@if(activity == null)
-  <p id="no-autoscaler" class="notice warn">The autoscaler doesn't answer. Traffic figures are missing, and pod counts are its last word.</p>
-@endif
+@template.part.caveat(service.traffic())
 @if(withMessage && summary.message() != null)
   <p id="message" class="notice ${Badge.of(summary.state()).tone().css()}">${summary.message()}</p>
 @endif

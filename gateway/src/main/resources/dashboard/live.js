@@ -28,6 +28,12 @@ export function connect() {
   clearTimeout(retry);
   if (document.hidden || document.body.dataset.live !== "true") return;
   heardAt = Date.now();
+  // A tab that was hidden, or a laptop that slept, has an old page until the stream answers.
+  if (!trouble && heardAt - currentAt > STALE_AFTER) {
+    $("pulse").textContent = "Connecting";
+    $("pulse").className = "pulse";
+    document.body.classList.add("is-stale");
+  }
   source = new EventSource(location.pathname + location.search);
   on("page", (html) => {
     show(html);

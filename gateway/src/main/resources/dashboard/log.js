@@ -1,5 +1,6 @@
 // Shows the end of a pod's log, as text. It follows only while the reader is at the bottom and has nothing selected.
 const PERIOD = 2000;
+const TERMINAL_COLOUR = /\x1b\[[0-9;]*m/g;
 
 export async function followLog() {
   const log = document.getElementById("log");
@@ -19,7 +20,7 @@ async function refresh(log, state) {
       state.textContent = `Not following. ${(await answer.json()).detail}`;
       return;
     }
-    log.textContent = await answer.text();
+    log.textContent = (await answer.text()).replace(TERMINAL_COLOUR, "");
     log.scrollTop = log.scrollHeight;
     state.textContent = log.textContent ? "Following the last 1,000 lines." : "It has written nothing yet.";
   } catch {

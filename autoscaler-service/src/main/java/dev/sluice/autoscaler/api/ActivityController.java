@@ -42,6 +42,9 @@ final class ActivityController {
     record Activity(
             String namespace, String name, double requestsPerSecond, int waiting, History.@Nullable Recent recent) {}
 
+    private record Loads(
+            Map<ServiceId, Load> byService, @Nullable String caveat) {}
+
     private record Load(double rate, int waiting) {
         static final Load NONE = new Load(0, 0);
 
@@ -57,21 +60,21 @@ final class ActivityController {
     }
 
     @GetMapping("/api/v1/activity")
-    Mono<ScalingController.Items<Activity>> all(@RequestHeader HttpHeaders headers) {
+    Mono<Measured<Activity>> all(@RequestHeader HttpHeaders headers) {
         Grant grant = Grant.of(headers);
         return activity(null, service -> grant.mayRead(service.namespace()));
     }
 
     @GetMapping("/api/v1/namespaces/{namespace}/services/{name}/scaling/activity")
-    Mono<ScalingController.Items<Activity>> one(@PathVariable String namespace, @PathVariable String name) {
+    Mono<Measured<Activity>> one(@PathVariable String namespace, @PathVariable String name) {
         var service = new ServiceId(namespace, name);
         return activity(service, service::equals);
     }
 
-    private Mono<ScalingController.Items<Activity>> activity(@Nullable ServiceId only, Predicate<ServiceId> wanted) {
-        return loop.ask((fleet, now) -> loads(fleet, wanted))
+    private Mono<Measured<Activity>> activity(@Nullable ServiceId only, Predicate<ServiceId> wanted) {
+        return loop.ask((fleet, now) -> new Loads(loads(fleet, wanted), Measured.caveat(fleet, now)))
                 .publishOn(Schedulers.boundedElastic())
-                .map(loads -> new ScalingController.Items<>(join(loads, recent(only), wanted)));
+                .map(loads -> new Measured<>(join(loads.byService, recent(only), wanted), loads.caveat));
     }
 
     private Map<ServiceId, History.Recent> recent(@Nullable ServiceId only) {

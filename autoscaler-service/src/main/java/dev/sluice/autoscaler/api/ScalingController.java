@@ -100,7 +100,7 @@ final class ScalingController {
     }
 
     @GetMapping("/scaling")
-    Mono<Items<Explanation>> explain(@PathVariable String namespace, @PathVariable String name) {
+    Mono<Measured<Explanation>> explain(@PathVariable String namespace, @PathVariable String name) {
         return loop.ask((fleet, now) -> {
             List<Explanation> explanations = new ArrayList<>();
             for (Revision revision : revisions(fleet, new ServiceId(namespace, name))) {
@@ -110,7 +110,7 @@ final class ScalingController {
                             revision.id().name(), last.pods(), last.reason(), last.sentence(), last.inputs()));
                 }
             }
-            return new Items<>(explanations);
+            return new Measured<>(explanations, Measured.caveat(fleet, now));
         });
     }
 

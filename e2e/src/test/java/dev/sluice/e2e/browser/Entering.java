@@ -76,6 +76,29 @@ abstract class Entering {
     }
 
     @Test
+    void noPageShowsAViewerWhatACrashedAppPrinted() {
+        try (App app = visitors.sluice
+                        .app("vault")
+                        .env("PASSWORD", "hunter2")
+                        .container("command", List.of("sh", "-c", "echo \"$PASSWORD\"; exit 3"));
+                Tab tab = visitors.signedIn(Visitors.VIEWER)) {
+            app.apply().ok();
+            await("the crash").until(() -> app.status().toString().contains("hunter2"));
+
+            assertThat(tab.sees("tbody", "exited with code 3").page.content()).doesNotContain("hunter2");
+            for (String page : List.of("", "/timeline", "/revisions", "/manifest", "/pods")) {
+                assertThat(tab.open("vault", page)
+                                .sees("main", "exited with code 3")
+                                .page
+                                .content())
+                        .doesNotContain("hunter2");
+            }
+            tab.at(".row-link").first().click();
+            assertThat(tab.sees("#log-card", "only a deployer").page.content()).doesNotContain("hunter2");
+        }
+    }
+
+    @Test
     void aTokenSeesOnlyItsNamespacesAndItsSessionEndsWithIt() throws Exception {
         try (App app = visitors.sleeper("payroll").deploy();
                 Tab tab = visitors.signedIn(Visitors.SHOP_DEPLOYER)) {

@@ -53,6 +53,10 @@ abstract class Steering {
             app.rollout("step-time", "1m").env("TEXT", "newer").apply().ok();
             tab.sees("#rollout", "On trial").confirms("Pause").sees("#rollout", "Paused");
             tab.confirms("Abort").sees("#rollout", "Rolled back").sees("#rollout", "Retry");
+            assertThat(tab.post("/ui/namespaces/default/services/checkout/confirm/retry?target=1", ""))
+                    .isEqualTo(422);
+            assertThat(app.call("GET", "/rollouts").json().at("/items/0/phase").asString())
+                    .isEqualTo("ROLLED_BACK");
             load.finishWithNoneLost();
 
             tab.open("checkout", "/timeline")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Keyboard;
 import dev.sluice.e2e.harness.Answer;
 import dev.sluice.e2e.harness.App;
+import dev.sluice.e2e.harness.Faults;
 import dev.sluice.e2e.harness.Launcher;
 import dev.sluice.e2e.harness.Load;
 import java.util.List;
@@ -14,6 +15,14 @@ import org.junit.jupiter.api.Test;
 abstract class Watching {
     private static final String MARKUP =
             "</textarea></pre>\"><img id=planted src=x onerror=alert(1)><script>alert(1)</script>";
+
+    private static final String RETURN_AFTER_AN_HOUR = """
+            () => {
+              const now = Date.now;
+              Date.now = () => now() + 3600e3;
+              document.dispatchEvent(new Event('visibilitychange'));
+              return document.querySelector('.is-stale #pulse').textContent;
+            }""";
 
     private final Visitors visitors;
 
@@ -34,7 +43,9 @@ abstract class Watching {
                 App broken = visitors.sluice
                         .app("thumbnails")
                         .env("WORDS", MARKUP)
-                        .container("command", List.of("sh", "-c", "echo \"$WORDS\"; exit 3"))) {
+                        .container(
+                                "command",
+                                List.of("sh", "-c", "echo \"$WORDS\"; printf '\\033[31min\\033[0m red'; exit 3"))) {
             broken.apply().ok();
             tab.sees("tbody tr:nth-child(1)", "thumbnails")
                     .sees("tbody tr:nth-child(1)", MARKUP)
@@ -55,6 +66,7 @@ abstract class Watching {
             }
             tab.at(".row-link").first().click();
             tab.sees("#log", MARKUP)
+                    .sees("#log", "in red")
                     .sees("#pod", "Not passed")
                     .lacks("#planted")
                     .shootAllWays("pod");
@@ -114,6 +126,14 @@ abstract class Watching {
             app.sample(20);
             tab.open("search", "").sees("[data-chart=traffic]", "search-00001").sees("#pulse", "Live");
 
+            try (var frozen = Faults.freeze(launcher.child("activator-1").process())) {
+                tab.sees("#caveat", "No activator is reporting").shoot("silent");
+            }
+            tab.lacks("#caveat");
+
+            assertThat(tab.page.evaluate(RETURN_AFTER_AN_HOUR)).isEqualTo("Connecting");
+            tab.sees("#pulse", "Live").lacks(".is-stale");
+
             launcher.child("rollout").process().destroyForcibly();
             tab.sees("#stale", "The rollout service")
                     .sees("#stale", "What you see is from")
@@ -126,7 +146,7 @@ abstract class Watching {
             autoscaler.process().destroyForcibly();
             visitors.sluice.awaitRestartOf(gateway);
             visitors.sluice.awaitRestartOf(autoscaler);
-            tab.lacks("#stale:visible").lacks("#no-autoscaler");
+            tab.lacks("#stale:visible").lacks("#caveat");
 
             tab.open("search", "?range=7d")
                     .sees(".segments [aria-current]", "7d")

@@ -96,7 +96,7 @@ public final class Faults {
         return (component.equals("postgres") ? "statefulset" : "deployment") + "/sluice-" + component;
     }
 
-    private static Lasting freeze(ProcessHandle process) {
+    public static Lasting freeze(ProcessHandle process) {
         Command.run("sh", "-c", "kill -STOP " + process.pid()).ok();
         return () -> Command.run("sh", "-c", "kill -CONT " + process.pid()).ok();
     }

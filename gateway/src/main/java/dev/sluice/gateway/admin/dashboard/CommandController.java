@@ -60,7 +60,8 @@ class CommandController {
         Api.Calls calls = api.about(namespace, name, caller);
         return Mono.zip(calls.summary(), Form.of(exchange))
                 .map(read -> new Confirmation(read.getT1(), chosen, target, bounds(read.getT2()), null))
-                .flatMap(confirmed -> send(calls, confirmed)
+                .flatMap(confirmed -> checkRollout(calls, confirmed)
+                        .then(Mono.defer(() -> send(calls, confirmed)))
                         .then(Mono.defer(() -> Html.tell(exchange, "HX-Trigger", "obeyed")))
                         .onErrorResume(
                                 Refused.class,
@@ -71,16 +72,23 @@ class CommandController {
                 .onErrorMap(Refused.class, Refused::asProblem);
     }
 
-    private static Mono<Void> send(Api.Calls calls, Confirmation confirmed) {
-        Summary.Progress running = confirmed.service().rollout();
-        String target = confirmed.target();
-        if (confirmed.command().steersRollout()
-                && running != null
-                && !target.equals(Integer.toString(running.number()))) {
-            return Mono.error(new Refused(
-                    409,
-                    "Rollout " + running.number() + " has begun meanwhile, so nothing was changed. Look at it first."));
+    /** The API steers the newest rollout, which need not be the one that the person was asked about. */
+    private static Mono<Void> checkRollout(Api.Calls calls, Confirmation confirmed) {
+        if (!confirmed.command().steersRollout()) {
+            return Mono.empty();
         }
+        return calls.rollouts()
+                .flatMapIterable(newestFirst -> newestFirst)
+                .next()
+                .filter(newest -> !confirmed.target().equals(Integer.toString(newest.number())))
+                .flatMap(newest -> Mono.error(new Refused(
+                        409,
+                        "Rollout " + newest.number()
+                                + " has begun meanwhile, so nothing was changed. Look at it first.")));
+    }
+
+    private static Mono<Void> send(Api.Calls calls, Confirmation confirmed) {
+        String target = confirmed.target();
         return switch (confirmed.command()) {
             case PAUSE, RESUME, PROMOTE, ABORT, RETRY ->
                 calls.steer(confirmed.command().key());

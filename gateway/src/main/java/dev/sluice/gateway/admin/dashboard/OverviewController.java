@@ -1,12 +1,11 @@
 package dev.sluice.gateway.admin.dashboard;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.sluice.contract.access.Grant;
 import dev.sluice.gateway.admin.access.Caller;
 import dev.sluice.gateway.admin.dashboard.api.Activity;
 import dev.sluice.gateway.admin.dashboard.api.Api;
 import dev.sluice.gateway.admin.dashboard.api.Refused;
+import dev.sluice.gateway.admin.dashboard.api.Traffic;
 import dev.sluice.gateway.admin.dashboard.view.Overview;
 import dev.sluice.gateway.admin.dashboard.view.Page;
 import java.net.URI;
@@ -59,8 +58,8 @@ class OverviewController {
         return pages.serve(
                 exchange,
                 caller,
-                () -> Refused.unlessOutage(api.activity(caller))
-                        .flatMap(activity -> overview(caller, query, activity.orElse(null))));
+                () -> Refused.unlessOutage(api.traffic(caller))
+                        .flatMap(traffic -> overview(caller, query, traffic.orElse(null))));
     }
 
     @GetMapping("/ui/**")
@@ -68,14 +67,10 @@ class OverviewController {
         return Html.window(exchange, Page.of(new Refused(404, "The dashboard has no such page.")), caller, false);
     }
 
-    private Mono<Page> overview(Caller caller, Overview.Query query, @Nullable List<Activity> activity) {
-        String failing = activity == null ? "" : failing(activity);
+    private Mono<Page> overview(Caller caller, Overview.Query query, @Nullable Traffic traffic) {
+        String failing = traffic == null ? "" : failing(traffic.items());
         return api.rank(caller, query.search(), query.show().states(), failing, query.skip(), Overview.PAGE)
-                .map(ranking -> new Overview(
-                        query,
-                        ranking,
-                        activity == null ? null : activity.stream().collect(toMap(Activity::id, each -> each)),
-                        caller.role() == Grant.Level.DEPLOYER))
+                .map(ranking -> new Overview(query, ranking, traffic, caller.role() == Grant.Level.DEPLOYER))
                 .map(overview -> new Page("Services", "overview", overview));
     }
 

@@ -43,8 +43,8 @@ public final class Api {
         return rollout.get(caller, uri, search, states, failing, skip, limit).map(as(Summary.Ranking.class));
     }
 
-    public Mono<List<Activity>> activity(Caller caller) {
-        return autoscaler.get(caller, "/api/v1/activity").map(items(Activity.class));
+    public Mono<Traffic> traffic(Caller caller) {
+        return autoscaler.get(caller, "/api/v1/activity").map(as(Traffic.class));
     }
 
     public Mono<List<JsonNode>> apply(Caller caller, String manifests, boolean dryRun) {
@@ -96,10 +96,8 @@ public final class Api {
             return get(rollout, "/events").map(items(Event.class));
         }
 
-        public Mono<Activity> activity() {
-            return get(autoscaler, "/scaling/activity")
-                    .map(items(Activity.class))
-                    .map(found -> found.isEmpty() ? Activity.none(service) : found.get(0));
+        public Mono<Traffic> traffic() {
+            return get(autoscaler, "/scaling/activity").map(as(Traffic.class));
         }
 
         public Mono<List<Decision>> decisions() {

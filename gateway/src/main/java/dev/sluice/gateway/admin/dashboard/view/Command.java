@@ -57,7 +57,7 @@ public enum Command {
     }
 
     public boolean steersRollout() {
-        return this == PAUSE || this == RESUME || this == PROMOTE || this == ABORT;
+        return this == PAUSE || this == RESUME || this == PROMOTE || this == ABORT || this == RETRY;
     }
 
     public boolean isDrastic() {

@@ -2,12 +2,11 @@ package dev.sluice.gateway.admin.dashboard.view;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.contract.ServiceId;
 import dev.sluice.gateway.admin.dashboard.api.Activity;
 import dev.sluice.gateway.admin.dashboard.api.Summary;
 import dev.sluice.gateway.admin.dashboard.api.Summary.State;
+import dev.sluice.gateway.admin.dashboard.api.Traffic;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriComponentsBuilder;
@@ -15,10 +14,10 @@ import org.springframework.web.util.UriComponentsBuilder;
 /**
  * One page of all services, trouble first.
  *
- * @param activity null while the autoscaler doesn't answer
+ * @param traffic null while the autoscaler doesn't answer
  */
 public record Overview(
-        Query query, Summary.Ranking ranking, @Nullable Map<ServiceId, Activity> activity, boolean mayDeploy) {
+        Query query, Summary.Ranking ranking, @Nullable Traffic traffic, boolean mayDeploy) {
     public static final int PAGE = 50;
 
     /** The states that one tab shows. */
@@ -77,8 +76,7 @@ public record Overview(
     }
 
     public Activity activityOf(Summary service) {
-        Activity none = Activity.none(service.id());
-        return activity == null ? none : activity.getOrDefault(service.id(), none);
+        return traffic == null ? Activity.none(service.id()) : traffic.of(service.id());
     }
 
     public String headline() {
@@ -86,10 +84,10 @@ public record Overview(
         String standing = trouble == 0
                 ? "None in trouble"
                 : Words.count(trouble) + " of " + Words.count(count(Show.ALL)) + " in trouble";
-        if (activity == null || !query.search.isEmpty()) {
+        if (traffic == null || !query.search.isEmpty()) {
             return standing;
         }
-        double rate = activity.values().stream()
+        double rate = traffic.items().stream()
                 .mapToDouble(Activity::requestsPerSecond)
                 .sum();
         return standing + " · " + Words.number(rate) + " requests a second";

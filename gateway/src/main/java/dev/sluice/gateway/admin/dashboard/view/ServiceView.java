@@ -6,6 +6,7 @@ import dev.sluice.gateway.admin.dashboard.api.Activity;
 import dev.sluice.gateway.admin.dashboard.api.Api;
 import dev.sluice.gateway.admin.dashboard.api.Refused;
 import dev.sluice.gateway.admin.dashboard.api.Summary;
+import dev.sluice.gateway.admin.dashboard.api.Traffic;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -13,15 +14,15 @@ import reactor.core.publisher.Mono;
 /**
  * What every page of one service opens with.
  *
- * @param activity null while the autoscaler doesn't answer
+ * @param traffic null while the autoscaler doesn't answer
  */
-public record ServiceView(Summary summary, @Nullable Activity activity, boolean mayDeploy) {
+public record ServiceView(Summary summary, @Nullable Traffic traffic, boolean mayDeploy) {
 
     /** The route of a service's first page. */
     public static final String PATH = "/ui/namespaces/{namespace:[a-z0-9-]{1,63}}/services/{name:[a-z0-9-]{1,63}}";
 
     public static Mono<ServiceView> read(Api.Calls calls, Caller caller) {
-        return Mono.zip(calls.summary(), Refused.unlessOutage(calls.activity()))
+        return Mono.zip(calls.summary(), Refused.unlessOutage(calls.traffic()))
                 .map(both -> new ServiceView(
                         both.getT1(),
                         both.getT2().orElse(null),
@@ -36,7 +37,12 @@ public record ServiceView(Summary summary, @Nullable Activity activity, boolean 
         return link(summary.id()) + below;
     }
 
+    public @Nullable Activity activity() {
+        return traffic == null ? null : traffic.of(summary.id());
+    }
+
     public Badge badge() {
+        Activity activity = activity();
         boolean explained = summary.state() == Summary.State.FAILED || summary.state() == Summary.State.ROLLED_BACK;
         boolean failing = activity != null && activity.isFailing() && !explained;
         return Badge.of(failing ? Summary.State.ERRORS : summary.state());
