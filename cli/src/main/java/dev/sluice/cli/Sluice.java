@@ -22,6 +22,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -120,15 +121,23 @@ public final class Sluice {
     private static int correct(ParameterException error, Terminal err) {
         CommandLine command = error.getCommandLine();
         err.print("sluice: " + error.getMessage());
-        if (error instanceof UnmatchedArgumentException unmatched
-                && !unmatched.getSuggestions().isEmpty()) {
-            err.print("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+        if (error instanceof UnmatchedArgumentException unmatched) {
+            err.print(likelyMeant(unmatched)
+                    .map(word -> "Did you mean " + word + "?")
+                    .orElseGet(() -> command.getUsageMessage(Help.Ansi.OFF)));
         } else if (command.getSubcommands().isEmpty()) {
             err.print("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
         } else {
             err.print(command.getUsageMessage(Help.Ansi.OFF));
         }
         return CommandLine.ExitCode.USAGE;
+    }
+
+    /** Two letters in common are enough for picocli, which would offer `delete` for `help`. */
+    private static Optional<String> likelyMeant(UnmatchedArgumentException error) {
+        return error.getSuggestions().stream()
+                .filter(word -> error.getUnmatched().get(0).regionMatches(0, word, 0, 1))
+                .findFirst();
     }
 
     private static int explain(Exception error, Terminal err) throws Exception {

@@ -60,7 +60,7 @@ final class Up implements Callable<Integer> {
                         manifests,
                         new AdminApi(door),
                         sluice.ports().activators().get(0));
-                out().print("\nSluice is ready. Ctrl-C stops it. In another terminal, try `sluice get`.");
+                out().print("\nSluice is ready. Ctrl-C stops it. In another terminal, try " + command("get") + ".");
                 sluice.keepRunning();
             } catch (Failure | IOException e) {
                 // What breaks because of Ctrl-C is no news.
@@ -82,7 +82,7 @@ final class Up implements Callable<Integer> {
         out().print("Dashboard  "
                 + (out().isScreen()
                         ? door.signInLink()
-                        : door.dashboard() + " (`sluice dashboard` prints a link that signs in)"));
+                        : door.dashboard() + " (" + command("dashboard") + " prints a link that signs in)"));
         out().print("Admin API  " + door.url() + "/api/v1");
         out().print("Token      " + sluice.data().adminTokenFile());
         out().print("Logs       " + sluice.data().logs());
@@ -127,6 +127,17 @@ final class Up implements Callable<Integer> {
         int port = service.isClusterLocal() ? activator.internal() : activator.requests();
         out().print((service.name().name() + " is ready at " + service.url() + " " + outcome.reason()).strip());
         out().print("  curl -H 'Host: %s' %s".formatted(service.url().getHost(), Ports.url(port)));
+    }
+
+    /** One that finds this Sluice. */
+    private String command(String verb) {
+        var dataDirectory = spec.commandLine().getParseResult().matchedOption("--data-dir");
+        if (dataDirectory == null) {
+            return "`sluice " + verb + "`";
+        }
+        String path = dataDirectory.stringValues().get(0);
+        String word = path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
+        return "`sluice " + verb + " --data-dir " + word + "`";
     }
 
     private Terminal out() {

@@ -54,7 +54,10 @@ public final class AdminApi {
                 throw e;
             }
             throw new Failure(
-                    manifest + " was not applied:\n" + e.explanation().indent(2).stripTrailing(), e);
+                    manifest
+                            + (dryRun ? " is refused:\n" : " was not applied:\n")
+                            + e.explanation().indent(2).stripTrailing(),
+                    e);
         }
     }
 

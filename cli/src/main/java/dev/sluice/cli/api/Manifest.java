@@ -66,7 +66,9 @@ public final class Manifest {
         try (InputStream in = piped ? standardInput : Files.newInputStream(file)) {
             return new Manifest(piped ? "standard input" : file.toString(), in);
         } catch (NoSuchFileException e) {
-            throw new Failure("there is no file " + file, e);
+            String advice =
+                    file.toString().matches("https?:.*") ? ". For a URL: curl -fsS URL | sluice apply -f -" : "";
+            throw new Failure("there is no file " + file + advice, e);
         } catch (IOException e) {
             throw new Failure("can't read " + file + ": " + e, e);
         }

@@ -42,8 +42,7 @@ public final class Apply extends ApiCommand {
 
         Patience.check(this, wait, dryRun);
         List<Service> services = new ArrayList<>();
-        for (Map.Entry<Manifest, List<Service>> file :
-                files.rehearse(api, shell(), namespace()).entrySet()) {
+        for (Map.Entry<Manifest, List<Service>> file : files.rehearse(api, this).entrySet()) {
             Map<ServiceName, Service> before = new HashMap<>();
             file.getValue().forEach(it -> api.find(it.name()).ifPresent(old -> before.put(old.name(), old)));
             for (Service after : dryRun ? file.getValue() : api.apply(file.getKey(), namespace(), false)) {

@@ -35,7 +35,7 @@ public final class Delete extends ApiCommand {
     int run(AdminApi api) {
         require(names.isEmpty() != files.paths.isEmpty(), "Name the services, or their files with -f.");
         Stream<ServiceName> asked = names.isEmpty()
-                ? files.rehearse(api, shell(), namespace()).values().stream()
+                ? files.rehearse(api, this).values().stream()
                         .flatMap(List::stream)
                         .map(Service::name)
                 : names.stream().map(this::named);

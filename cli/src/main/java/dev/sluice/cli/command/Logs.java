@@ -68,7 +68,7 @@ public final class Logs extends ServiceCommand {
             contact.attempt(() -> look(api, owner, MOST_LINES));
         }
         logs.values().forEach(log -> out().print(log.rest()));
-        return 0;
+        return logs.values().stream().anyMatch(PodLog::isUnreadable) ? 1 : 0;
     }
 
     /** A pod that has left the list is read until it has nothing more, so that its last words are not missed. */
@@ -85,7 +85,7 @@ public final class Logs extends ServiceCommand {
         }
         for (String each : List.copyOf(logs.keySet())) {
             PodLog log = requireNonNull(logs.get(each));
-            if (!log.read(out(), shell().err(), each.equals(pod)) && !listed.contains(each)) {
+            if (!log.read(out(), shell().err(), each.equals(pod)) && !log.isUnreadable() && !listed.contains(each)) {
                 out().print(log.rest());
                 logs.remove(each);
             }

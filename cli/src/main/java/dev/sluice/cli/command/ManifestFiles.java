@@ -1,7 +1,6 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.cli.Failure;
-import dev.sluice.cli.Shell;
 import dev.sluice.cli.api.AdminApi;
 import dev.sluice.cli.api.ApiFailure;
 import dev.sluice.cli.api.Manifest;
@@ -30,16 +29,28 @@ final class ManifestFiles {
     boolean recursive;
 
     /** Has every file checked before any takes effect, and gives each one's services as they would be. */
-    Map<Manifest, List<Service>> rehearse(AdminApi api, Shell shell, String namespace) {
+    Map<Manifest, List<Service>> rehearse(AdminApi api, ApiCommand command) {
         Map<Manifest, List<Service>> rehearsed = new LinkedHashMap<>();
         Map<ServiceName, Manifest> origins = new HashMap<>();
         List<String> refusals = new ArrayList<>();
-        List<Manifest> manifests = Manifest.readAll(paths, recursive, shell.in());
+        String namespace = command.namespace();
+        List<Manifest> manifests =
+                Manifest.readAll(paths, recursive, command.shell().in());
         for (Manifest manifest : manifests) {
             try {
                 List<Service> services = api.apply(manifest, namespace, true);
                 rehearsed.put(manifest, services);
                 for (Service service : services) {
+                    // Whoever types `-n staging` must not change production.
+                    if (command.namespace != null && !service.name().namespace().equals(namespace)) {
+                        refusals.add(
+                                "%s puts %s in the namespace %s, and -n says %s. Leave out -n, or the file's metadata.namespace."
+                                        .formatted(
+                                                manifest,
+                                                service.name().name(),
+                                                service.name().namespace(),
+                                                namespace));
+                    }
                     Manifest other = origins.putIfAbsent(service.name(), manifest);
                     if (other != null) {
                         refusals.add("%s is in both %s and %s. Name only one of them."

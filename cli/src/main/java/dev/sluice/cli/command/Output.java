@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.cli.Failure;
 import dev.sluice.cli.Shell;
 import dev.sluice.cli.terminal.Format;
 import dev.sluice.cli.terminal.Line;
@@ -37,7 +38,11 @@ final class Output {
     /** Prints nothing unless data was asked for. */
     void data(JsonNode value) {
         if (format != null) {
-            Shell.of(spec).out().print(format.write(value));
+            Terminal out = Shell.of(spec).out();
+            out.print(format.write(value));
+            if (out.isClosed()) {
+                throw new Failure("the output was cut short: its reader has gone, or its disk is full.");
+            }
         }
     }
 

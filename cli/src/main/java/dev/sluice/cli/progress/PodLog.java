@@ -22,6 +22,7 @@ public final class PodLog {
     private final int firstLines;
     private final Line label;
     private boolean begun;
+    private boolean unreadable;
     private String position = "";
     private String unfinished = "";
 
@@ -47,6 +48,14 @@ public final class PodLog {
         try {
             page = api.logs(service, pod, container, firstLines, position);
         } catch (ApiFailure e) {
+            // A pod on a lost node must not hide what the others write.
+            if (e.isPassing()) {
+                if (!unreadable) {
+                    err.print("The log of " + pod + " can't be read now: " + e.explanation());
+                }
+                unreadable = true;
+                return false;
+            }
             boolean misnamed = !begun && (asked || e.explanation().contains("has no container"));
             if (!e.isAbsence() || misnamed) {
                 throw e;
@@ -54,6 +63,7 @@ public final class PodLog {
             return false;
         }
         begun = true;
+        unreadable = false;
         position = page.position();
         if (page.gap()) {
             out.print(rest());
@@ -71,6 +81,11 @@ public final class PodLog {
             out.print(rest());
         }
         return !page.text().isEmpty();
+    }
+
+    /** The last read failed, for a reason that may pass. */
+    public boolean isUnreadable() {
+        return unreadable;
     }
 
     /** Takes the line that has no end yet, if there is one. */

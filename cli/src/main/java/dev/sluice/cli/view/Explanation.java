@@ -14,9 +14,7 @@ public final class Explanation {
     public static List<Line> of(Snapshot snapshot, List<JsonNode> revisions, List<JsonNode> pods) {
         List<Line> lines = new ArrayList<>(List.of(Overview.heading(snapshot.service())));
         lines.addAll(Overview.complaints(snapshot.service(), snapshot.rollout()));
-        if (!snapshot.scaling().trouble().isEmpty()) {
-            lines.add(Overview.unknown("Pods", snapshot.scaling()));
-        }
+        lines.addAll(Overview.doubts(snapshot.scaling()));
         for (JsonNode decision : snapshot.scaling().items()) {
             String revision = decision.path("revision").asString("");
             Table table = decision(revision, decision);
@@ -58,8 +56,8 @@ public final class Explanation {
                         number(in, "readyPods", 1) + " ready, " + number(in, "startingPods", 1) + " starting")
                 .row(
                         label("Each pod"),
-                        "is full at " + number(in, "podConcurrency", 1) + " in flight, answers in about "
-                                + number(in, "serviceSeconds", 1000) + " ms, starts in about "
+                        "is taken to be full at " + number(in, "podConcurrency", 1) + " in flight, to answer in "
+                                + number(in, "serviceSeconds", 1000) + " ms and to start in "
                                 + number(in, "startSeconds", 1) + " s");
     }
 

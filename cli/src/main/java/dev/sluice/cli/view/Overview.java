@@ -38,9 +38,7 @@ public final class Overview {
             }
         });
         lines.addAll(reasons.lines());
-        if (!snapshot.scaling().trouble().isEmpty()) {
-            lines.add(unknown("Pods", snapshot.scaling()));
-        }
+        lines.addAll(doubts(snapshot.scaling()));
         if (snapshot.rollout().isRunning()) {
             lines.add(new Line());
             lines.addAll(RolloutView.of(snapshot.rollout()));
@@ -52,6 +50,16 @@ public final class Overview {
         return Line.of(Tone.STRONG, service.name() + "  ")
                 .add(Words.state(service))
                 .add("  " + service.url());
+    }
+
+    /** What is missing from the autoscaler's part, or may be old in it. */
+    static List<Line> doubts(Snapshot.Part scaling) {
+        if (!scaling.trouble().isEmpty()) {
+            return List.of(unknown("Pods", scaling));
+        }
+        return scaling.caveat().isEmpty()
+                ? List.of()
+                : List.of(new Line().hang().add(Tone.WARY, scaling.caveat()));
     }
 
     public static Line unknown(String what, Snapshot.Part part) {

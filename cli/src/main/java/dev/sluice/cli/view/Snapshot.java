@@ -12,17 +12,22 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A service at one moment, with its newest rollout and the autoscaler's decision for each revision. */
 public record Snapshot(Service service, Rollout rollout, Part scaling) {
-    /** A list, or why there is none. In an incident the rest is still worth showing. */
-    public record Part(List<JsonNode> items, String trouble) {
+    /**
+     * A list, or why there is none. In an incident the rest is still worth showing.
+     *
+     * @param caveat why the items may be out of date, if they may
+     */
+    public record Part(List<JsonNode> items, String caveat, String trouble) {
         public static Part of(Supplier<JsonNode> call) {
             try {
-                return new Part(AdminApi.items(call.get()), "");
+                JsonNode list = call.get();
+                return new Part(AdminApi.items(list), list.path("caveat").stringValue(""), "");
             } catch (ApiFailure e) {
                 if (!e.isPassing() && !e.isAbsence()) {
                     throw e;
                 }
                 // The service is so new that the autoscaler has yet to hear of it, or was deleted this moment.
-                return new Part(List.of(), e.isAbsence() ? "" : e.explanation());
+                return new Part(List.of(), "", e.isAbsence() ? "" : e.explanation());
             }
         }
     }
@@ -35,6 +40,9 @@ public record Snapshot(Service service, Rollout rollout, Part scaling) {
             json.set("rollout", rollout.json());
         }
         json.putArray("scaling").addAll(scaling.items);
+        if (!scaling.caveat.isEmpty()) {
+            json.put("caveat", scaling.caveat);
+        }
         return scaling.trouble.isEmpty() ? json : json.put("unknown", scaling.trouble);
     }
 

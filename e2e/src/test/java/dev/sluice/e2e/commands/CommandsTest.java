@@ -65,6 +65,30 @@ class CommandsTest {
     }
 
     @SideBySide
+    void laterCommandsStartFromAClassArchiveThatTheFirstHasMade() throws IOException {
+        await("the class archive")
+                .until(() -> Stream.of(directory.resolve("programs").toFile().list())
+                        .anyMatch(name -> name.endsWith(".jsa")));
+
+        new Command(directory, List.of("env", "_JAVA_OPTIONS=-Xlog:class+load", "./sluice", "get"), "")
+                .exits(0)
+                .says("source: shared objects file (top)");
+    }
+
+    @SideBySide
+    void aFileThatNamesAnotherNamespaceThanTheCommandIsRefused() throws IOException {
+        String manifest = """
+                {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: till, namespace: live},
+                 spec: {template: {metadata: {annotations: {autoscaling.knative.dev/initial-scale: "0"}},
+                                   spec: {containers: [{image: process, command: [sleep, "60"]}]}}}}
+                """;
+        start("apply -f - -n staging", manifest).exits(1).says("puts till in the namespace live, and -n says staging");
+        start("apply -f -", manifest).exits(0).says("live/till created");
+        start("delete -f - -n staging", manifest).exits(1);
+        start("delete -f - -n live", manifest).exits(0).says("live/till deleted");
+    }
+
+    @SideBySide
     void aFolderIsAppliedWholeOrNotAtAll() throws IOException {
         Path folder = Files.createDirectory(directory.resolve("team"));
         Files.writeString(folder.resolve("a.json"), asleep("first").manifest());
@@ -72,7 +96,7 @@ class CommandsTest {
                 folder.resolve("b.yaml"),
                 asleep("second").container("imgae", "x").manifest());
         Files.writeString(folder.resolve("notes.txt"), "no manifest");
-        run("apply -f team -n team").exits(1).says("b.yaml was not applied").says("did you mean 'image'");
+        run("apply -f team -n team").exits(1).says("b.yaml is refused").says("did you mean 'image'");
         run("get first -n team").exits(1).says("there is no service first");
 
         Files.writeString(folder.resolve("b.yaml"), asleep("second").manifest());
