@@ -4,6 +4,7 @@ import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.model.Capability;
+import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.HealthCheck;
 import com.github.dockerjava.api.model.HostConfig;
 import com.github.dockerjava.api.model.LogConfig;
@@ -12,6 +13,7 @@ import dev.sluice.gateway.cluster.kubelet.Environment;
 import dev.sluice.gateway.cluster.kubelet.PodRecord;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +86,7 @@ final class Blueprint {
         security.applyTo(config);
         CreateContainerCmd command = api.createContainerCmd(container.text("image"))
                 .withName(nameOf(container.name(), attempt))
-                .withLabels(labels)
+                .withLabels(labelsOver(image))
                 .withEnv(environment.variables().entrySet().stream()
                         .map(variable -> variable.getKey() + "=" + variable.getValue())
                         .toList())
@@ -121,6 +123,19 @@ final class Blueprint {
                 .map(BigDecimal::doubleValue)
                 .or(() -> mostCores)
                 .ifPresent(cores -> config.withCpuShares((int) Math.max(2, Math.min(262_144, cores * 1024))));
+    }
+
+    /**
+     * A container inherits its image's labels, and Compose, Sluice and many a proxy take orders from labels. One can't
+     * be removed, only emptied.
+     */
+    private Map<String, String> labelsOver(InspectImageResponse image) {
+        Map<String, String> all = new HashMap<>();
+        Optional.ofNullable(image.getConfig())
+                .map(ContainerConfig::getLabels)
+                .ifPresent(inherited -> inherited.keySet().forEach(label -> all.put(label, "")));
+        all.putAll(labels);
+        return all;
     }
 
     private boolean shares(String hostNamespace) {

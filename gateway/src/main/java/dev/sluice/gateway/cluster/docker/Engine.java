@@ -53,7 +53,7 @@ final class Engine {
                 .connectionTimeout(CALL_LIMIT)
                 .responseTimeout(Duration.ofMinutes(2))
                 .build();
-        api = DockerClientImpl.getInstance(config, http);
+        api = DockerClientImpl.getInstance(new Credentials(config), http);
     }
 
     /**

@@ -1,7 +1,10 @@
 package dev.sluice.gateway.cluster.docker;
 
 import com.github.dockerjava.api.model.Network;
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The bridge that pods join: the operator's, or else one that this Sluice makes and removes. */
@@ -31,10 +34,10 @@ final class PodNetwork {
         }
         return find().stream()
                 .flatMap(network -> network.getIpam().getConfig().stream())
-                .map(Network.Ipam.Config::getGateway)
-                .filter(address -> address != null && address.contains("."))
+                .filter(range -> range.getSubnet().contains("."))
+                .map(PodNetwork::gatewayOf)
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException("there is no network " + name + " with an IPv4 gateway"));
+                .orElseThrow(() -> new IllegalStateException("there is no network " + name + " with an IPv4 subnet"));
     }
 
     boolean removeIfOwn() {
@@ -43,6 +46,15 @@ final class PodNetwork {
             engine.api.removeNetworkCmd(name).exec();
         }
         return removing;
+    }
+
+    /** For a network that was given only its addresses, the engine takes the first of them and doesn't say so. */
+    private static String gatewayOf(Network.Ipam.Config range) {
+        String addresses = StringUtils.firstNonEmpty(range.getIpRange(), range.getSubnet());
+        InetAddress first = InetAddresses.forString(StringUtils.substringBefore(addresses, '/'));
+        boolean isTheSubnets = range.getSubnet().startsWith(first.getHostAddress() + "/");
+        return StringUtils.firstNonEmpty(
+                range.getGateway(), (isTheSubnets ? InetAddresses.increment(first) : first).getHostAddress());
     }
 
     private Optional<Network> find() {

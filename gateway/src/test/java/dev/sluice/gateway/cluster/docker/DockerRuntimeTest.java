@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.command.InspectVolumeResponse;
 import com.github.dockerjava.api.model.Container;
+import com.github.dockerjava.api.model.Network.Ipam;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
@@ -38,13 +39,21 @@ class DockerRuntimeTest extends RuntimeContract {
     static Path directory;
 
     static DockerClient docker;
+    static String network;
     static Process relay;
     static Gateway gateway;
 
     @BeforeAll
     static void startGateway() throws IOException {
         docker = DockerClientFactory.instance().client();
+        // As an operator makes one to keep clear of a VPN: with a subnet, and no word of its gateway.
+        network = "sluice-test-" + ProcessHandle.current().pid();
+        docker.createNetworkCmd()
+                .withName(network)
+                .withIpam(new Ipam().withConfig(new Ipam.Config().withSubnet("10.213.7.0/24")))
+                .exec();
         gateway = Gateway.launch(
+                "sluice.docker.network=" + network,
                 "sluice.runtime=docker",
                 "sluice.docker.directory=" + directory.resolve("state"),
                 "sluice.allow.host-path=true",
@@ -60,6 +69,7 @@ class DockerRuntimeTest extends RuntimeContract {
     static void stopGateway() {
         gateway.close();
         relay.destroy();
+        docker.removeNetworkCmd(network).exec();
     }
 
     @Override
@@ -178,6 +188,9 @@ class DockerRuntimeTest extends RuntimeContract {
             String pinned = shop + "@" + registry.push("other", "3");
             Pod pod = startReady(pulling(pinned, "IfNotPresent").with("readinessProbe", "{}"));
             assertThat(running(pod, "user-container").getCommand()).endsWith(" 3");
+            assertThat(running(pod, "user-container").getLabels())
+                    .as("those of the image")
+                    .containsEntry("com.docker.compose.project", "");
         }
     }
 

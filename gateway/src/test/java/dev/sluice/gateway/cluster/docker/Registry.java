@@ -14,13 +14,15 @@ import tools.jackson.databind.json.JsonMapper;
 /** As much of a registry as an engine needs to pull from it. Engines trust one on loopback without TLS. */
 final class Registry implements AutoCloseable {
     private static final String TYPE = "application/vnd.docker.";
+    private static final Map<String, String> LABELS =
+            Map.of("com.docker.compose.project", "sluice", Instance.POD_UID, "another");
 
     private final Map<String, byte[]> files = new ConcurrentHashMap<>(Map.of("/v2/", new byte[] {'{', '}'}));
     private final DisposableServer server =
             HttpServer.create().host("127.0.0.1").handle(this::serve).bindNow();
 
     String repository() {
-        return "127.0.0.1:" + server.port() + "/shop";
+        return "127.0.0.1:" + server.port() + "/my--shop";
     }
 
     /** Points the tag at an image that only sleeps, and returns its digest. */
@@ -33,7 +35,7 @@ final class Registry implements AutoCloseable {
                 "architecture",
                 architecture,
                 "config",
-                Map.of("Cmd", List.of(PauseImage.PROGRAM, version), "StopSignal", "SIGKILL"),
+                Map.of("Cmd", List.of(PauseImage.PROGRAM, version), "StopSignal", "SIGKILL", "Labels", LABELS),
                 "rootfs",
                 Map.of("type", "layers", "diff_ids", List.of(digest(layer)))));
         byte[] manifest = json(Map.of(
@@ -45,8 +47,8 @@ final class Registry implements AutoCloseable {
                 blob("container.image.v1+json", config),
                 "layers",
                 List.of(blob("image.rootfs.diff.tar", layer))));
-        files.put("/v2/shop/manifests/" + tag, manifest);
-        files.put("/v2/shop/manifests/" + digest(manifest), manifest);
+        files.put("/v2/my--shop/manifests/" + tag, manifest);
+        files.put("/v2/my--shop/manifests/" + digest(manifest), manifest);
         return digest(manifest);
     }
 
@@ -56,7 +58,7 @@ final class Registry implements AutoCloseable {
     }
 
     private Map<String, Object> blob(String type, byte[] content) {
-        files.put("/v2/shop/blobs/" + digest(content), content);
+        files.put("/v2/my--shop/blobs/" + digest(content), content);
         return Map.of("mediaType", TYPE + type, "size", content.length, "digest", digest(content));
     }
 
