@@ -35,7 +35,7 @@ class ComposeTest {
     }
 
     @Test
-    void aServiceSleepsWakesAndOutlastsTheStack() {
+    void aServiceSleepsWakesAndOutlastsTheStackAndARestore() {
         try (App app = compose.app("shop").env("TEXT", "open").sleepingSoon().deploy()) {
             Answer first = app.get("/").ok();
 
@@ -51,6 +51,12 @@ class ComposeTest {
                             .exec())
                     .isEmpty();
 
+            compose.run("up", "--detach", "postgres");
+            compose.run("exec", "-T", "postgres", "sh", "-ec", """
+                    until pg_isready; do sleep 0.2; done
+                    pg_dump --format=custom >/tmp/sluice.dump
+                    psql -c 'truncate rollout.services cascade'
+                    pg_restore -d postgres --clean --if-exists --single-transaction </tmp/sluice.dump""");
             compose.run("up", "--detach");
             compose.awaitDoors();
             await("its answer").until(() -> app.get("/").text().equals("open"));
