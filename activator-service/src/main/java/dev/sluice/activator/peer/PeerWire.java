@@ -3,6 +3,8 @@ package dev.sluice.activator.peer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.sluice.activator.net.Sockets;
 import dev.sluice.activator.slots.SlotMessage;
 import io.netty.buffer.ByteBuf;
@@ -10,6 +12,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.CorruptedFrameException;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.LengthFieldPrepender;
 import io.netty.handler.timeout.ReadTimeoutHandler;
@@ -17,6 +20,7 @@ import java.security.GeneralSecurityException;
 import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -39,6 +43,9 @@ final class PeerWire {
             SlotMessage.Want.class,
             SlotMessage.Grant.class,
             SlotMessage.Release.class);
+    private static final JsonMapper NO_NULLS = JsonMapper.builder()
+            .changeDefaultNullHandling(usual -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+            .build();
 
     private final SecretKeySpec key;
 
@@ -67,9 +74,21 @@ final class PeerWire {
                 JsonMapper.shared().writeValueAsBytes(message));
     }
 
+    /** A part that is missing would otherwise show only when the message has been half obeyed. */
     static SlotMessage decode(ByteBuf frame) {
-        Class<? extends SlotMessage> kind = KINDS.get(frame.readByte());
-        return JsonMapper.shared().readValue(ByteBufUtil.getBytes(frame), kind);
+        int kind = frame.readUnsignedByte();
+        if (kind >= KINDS.size()) {
+            throw new CorruptedFrameException("No message is of kind " + kind);
+        }
+        try {
+            SlotMessage message = NO_NULLS.readValue(ByteBufUtil.getBytes(frame), KINDS.get(kind));
+            if (message == null) {
+                throw new CorruptedFrameException("The message is null");
+            }
+            return message;
+        } catch (JacksonException e) {
+            throw new CorruptedFrameException(e);
+        }
     }
 
     byte[] proof(byte[] challenge, String from, String to) {

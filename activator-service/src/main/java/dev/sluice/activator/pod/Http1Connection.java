@@ -1,7 +1,5 @@
 package dev.sluice.activator.pod;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.activator.admission.Failure;
 import dev.sluice.activator.admission.PodState;
 import dev.sluice.activator.http.Http1;
@@ -11,7 +9,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
@@ -32,16 +29,13 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** An HTTP/1.1 connection to a pod, which carries one request at a time. */
-final class Http1Connection extends ChannelInboundHandlerAdapter implements PodLeg {
+final class Http1Connection extends PodChannel {
 
     private final PodState pod;
     private final Pools pools;
     private final Decoder decoder = new Decoder();
-    private @Nullable Channel socket;
-    private PodLeg.@Nullable Listener listener;
     private State state = State.CLOSED;
     private long idleSince = -1;
     private long idledFor;
@@ -70,9 +64,6 @@ final class Http1Connection extends ChannelInboundHandlerAdapter implements PodL
     }
 
     void install(Channel channel) {
-        socket = channel;
-        // An app may answer and close in mid-upload. The failed write must not keep its answer from being read.
-        channel.config().setAutoClose(false);
         channel.pipeline().addLast(decoder, new HttpRequestEncoder(), this);
     }
 
@@ -90,7 +81,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter implements PodL
 
     @Override
     public Channel socket() {
-        return requireNonNull(socket);
+        return channel();
     }
 
     @Override
@@ -127,21 +118,6 @@ final class Http1Connection extends ChannelInboundHandlerAdapter implements PodL
     public void content(HttpContent content) {
         requestSent |= content instanceof LastHttpContent;
         Sockets.write(socket(), state == State.TUNNEL ? content.content() : content);
-    }
-
-    @Override
-    public void flush() {
-        socket().flush();
-    }
-
-    @Override
-    public boolean isWritable() {
-        return socket().isWritable();
-    }
-
-    @Override
-    public void setReading(boolean reading) {
-        socket().config().setAutoRead(reading);
     }
 
     @Override
@@ -188,22 +164,14 @@ final class Http1Connection extends ChannelInboundHandlerAdapter implements PodL
     public void channelReadComplete(ChannelHandlerContext context) {
         if (listener != null) {
             listener.readComplete();
+        } else if (state != State.CLOSED && (decoder.midMessage || decoder.hasLeftovers())) {
+            // Bytes beyond the response, however late, would begin the next one.
+            abort();
         } else if (state == State.ANSWERED) {
-            if (decoder.midMessage || decoder.hasLeftovers()) {
-                abort();
-            } else {
-                state = State.IDLE;
-                idleSince = Clock.now();
-                setReading(true);
-                pools.http1Of(pod).put(this);
-            }
-        }
-    }
-
-    @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (listener != null) {
-            listener.writabilityChanged();
+            state = State.IDLE;
+            idleSince = Clock.now();
+            setReading(true);
+            pools.http1Of(pod).put(this);
         }
     }
 
@@ -246,8 +214,7 @@ final class Http1Connection extends ChannelInboundHandlerAdapter implements PodL
                 || status > 999
                 || Http1.hasOddCoding(headers)
                 || (status == 101 && (upgrade == null || !upgradeOffered))) {
-            abort();
-            to.malformed();
+            abortAsMalformed(to);
             return;
         }
         endsWithClose = !headers.contains(HttpHeaderNames.CONTENT_LENGTH)

@@ -1,7 +1,5 @@
 package dev.sluice.activator.pod;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.activator.admission.Failure;
 import dev.sluice.activator.http.Http1;
 import dev.sluice.activator.http.Http2;
@@ -9,7 +7,6 @@ import dev.sluice.activator.net.Sockets;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
@@ -27,12 +24,9 @@ import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamFrame;
 import io.netty.util.ReferenceCountUtil;
-import org.jspecify.annotations.Nullable;
 
 /** One request on an HTTP/2 connection to a pod. */
-final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLeg {
-    private PodLeg.@Nullable Listener listener;
-    private @Nullable Channel stream;
+final class Http2PodStream extends PodChannel {
     private Failure ifClosed = Failure.BROKEN;
     private boolean headSeen;
     private boolean requestSent;
@@ -44,27 +38,20 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
     }
 
     @Override
-    public void handlerAdded(ChannelHandlerContext context) {
-        stream = context.channel();
-        // An app may answer and reset in mid-upload. The failed write must not drop what waits to be read.
-        stream.config().setAutoClose(false);
-    }
-
-    @Override
     public Channel socket() {
-        return stream().parent();
+        return channel().parent();
     }
 
     @Override
     public void head(HttpRequest request, boolean last) {
         requestSent = last;
         headRequest = request.method().equals(HttpMethod.HEAD);
-        ChannelFuture written = stream().write(Http2.toFrame(request, last));
+        ChannelFuture written = channel().write(Http2.toFrame(request, last));
         Sockets.whenDone(written, () -> {
             // Netty would not open the stream, or the headers are larger than the app allows.
             if (written.cause() instanceof Http2Exception || written.cause() instanceof Http2NoMoreStreamIdsException) {
                 ifClosed = Failure.DECLINED;
-                Sockets.close(stream());
+                Sockets.close(channel());
             }
         });
     }
@@ -72,28 +59,13 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
     @Override
     public void content(HttpContent content) {
         requestSent |= content instanceof LastHttpContent;
-        var unused = Http2.write(stream(), content);
-    }
-
-    @Override
-    public void flush() {
-        stream().flush();
-    }
-
-    @Override
-    public boolean isWritable() {
-        return stream().isWritable();
-    }
-
-    @Override
-    public void setReading(boolean reading) {
-        stream().config().setAutoRead(reading);
+        var unused = Http2.write(channel(), content);
     }
 
     @Override
     public void abort() {
         listener = null;
-        Sockets.close(stream());
+        Sockets.close(channel());
     }
 
     @Override
@@ -109,8 +81,7 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
                     ? Http2.toResponse(headers.headers())
                     : Http2.toContent((Http2StreamFrame) frame);
         } catch (IllegalArgumentException e) {
-            abort();
-            to.malformed();
+            abortAsMalformed(to);
             return;
         }
         if (message instanceof HttpResponse head) {
@@ -120,27 +91,13 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
         }
     }
 
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        if (listener != null) {
-            listener.readComplete();
-        }
-    }
-
-    @Override
-    public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (listener != null) {
-            listener.writabilityChanged();
-        }
-    }
-
     /** These overtake frames that wait to be read, so they only say what the close will mean. */
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof Http2ResetFrame reset) {
             ifClosed = reset.errorCode() == Http2Error.REFUSED_STREAM.code() ? Failure.DECLINED : Failure.RESET;
         } else if (event instanceof Http2GoAwayFrame goAway
-                && ((Http2StreamChannel) stream()).stream().id() > goAway.lastStreamId()) {
+                && ((Http2StreamChannel) channel()).stream().id() > goAway.lastStreamId()) {
             ifClosed = Failure.DECLINED;
         }
         ReferenceCountUtil.release(event);
@@ -157,7 +114,7 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        Sockets.closeAfter(cause, stream());
+        Sockets.closeAfter(cause, channel());
     }
 
     private void readHead(HttpResponse head, boolean last, PodLeg.Listener to) {
@@ -165,8 +122,7 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
         // Netty checks a body against its declared length, unless there is none of it at all.
         bodyOwed = !headRequest && !Http1.neverHasBody(head) && HttpUtil.getContentLength(head, 0L) > 0;
         if (status < 100 || status > 999 || status == 101 || (last && bodyOwed)) {
-            abort();
-            to.malformed();
+            abortAsMalformed(to);
         } else if (status < 200) {
             to.interim(head);
         } else {
@@ -181,8 +137,7 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
         bodyOwed &= !content.content().isReadable();
         if (!headSeen || (last && bodyOwed)) {
             content.release();
-            abort();
-            to.malformed();
+            abortAsMalformed(to);
         } else {
             endIf(last);
             to.content(content);
@@ -193,12 +148,8 @@ final class Http2PodStream extends ChannelInboundHandlerAdapter implements PodLe
         if (last) {
             listener = null;
             if (!requestSent) {
-                stream().eventLoop().execute(this::abort);
+                channel().eventLoop().execute(this::abort);
             }
         }
-    }
-
-    private Channel stream() {
-        return requireNonNull(stream);
     }
 }
