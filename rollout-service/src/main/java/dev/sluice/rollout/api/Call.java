@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.YamlText;
 import dev.sluice.contract.access.Grant;
 import dev.sluice.rollout.catalog.Request;
 import dev.sluice.rollout.catalog.Scope;
@@ -29,8 +30,6 @@ import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 import org.springframework.web.reactive.HandlerMapping;
 import org.springframework.web.server.ServerWebExchange;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -157,12 +156,8 @@ final class Call {
         }
     }
 
-    private static String yaml(Object view) {
-        var options = new DumperOptions();
-        options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-        options.setSplitLines(false);
-        options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        return new Yaml(options).dump(JSON.readValue(JSON.writeValueAsBytes(view), Object.class));
+    static String yaml(Object view) {
+        return YamlText.of(JSON.readValue(JSON.writeValueAsBytes(view), Object.class));
     }
 
     /** A bare version counts as its entity tag, since quotes rarely survive a shell. */

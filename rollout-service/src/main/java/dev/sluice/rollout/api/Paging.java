@@ -18,12 +18,14 @@ record Paging(int limit, @Nullable String after) {
     private static final int MOST = 2_000;
 
     static Paging of(Call call) {
-        String limit = call.parameter("limit", "0");
+        return of(call.parameter("limit", "0"), call.parameter("continue", ""));
+    }
+
+    static Paging of(String limit, String token) {
         if (!limit.matches("\\d{1,9}")) {
             throw Refusal.badRequest("'limit' must be a whole number, not '" + limit + "'.");
         }
         int asked = Integer.parseInt(limit);
-        String token = call.parameter("continue", "");
         try {
             return new Paging(
                     asked == 0 ? USUAL : Math.min(asked, MOST),

@@ -56,7 +56,8 @@ public final class Documents {
         var reader = new Documents();
         List<Field> documents = new ArrayList<>();
         try {
-            for (Node root : new Yaml(options).composeAll(new UnicodeReader(new ByteArrayInputStream(file)))) {
+            for (Node root :
+                    new Yaml(options).composeAll(new UnicodeReader(new ByteArrayInputStream(JsonAsYaml.of(file))))) {
                 Object value = reader.value(root, 0);
                 if (value != null) {
                     documents.add(new Field(new Source(documents.size() + 1, root, violations), List.of(), value));
@@ -71,6 +72,8 @@ public final class Documents {
                     e.getCause() instanceof CharacterCodingException
                             ? "The body is not UTF-8 text. Save the file as UTF-8."
                             : "The body can't be read as YAML or JSON: " + e.getMessage());
+        } catch (NumberFormatException e) {
+            throw Refusal.badRequest("The body has a \\U escape that is no character. Write a backslash as \\\\.");
         }
         return documents;
     }
@@ -104,7 +107,12 @@ public final class Documents {
             list.getValue().forEach(item -> items.add(value(item, depth + 1)));
             return items;
         }
-        return node.getTag().equals(Tag.NULL) ? null : ((ScalarNode) node).getValue();
+        String text = ((ScalarNode) node).getValue();
+        // It has no form in UTF-8, and would be stored as a question mark.
+        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+            throw refusal(node, "an escape from \\uD800 to \\uDFFF is half a character; add its other half");
+        }
+        return node.getTag().equals(Tag.NULL) ? null : text;
     }
 
     private Map<Object, @Nullable Object> entries(MappingNode map, int depth) {

@@ -2,11 +2,10 @@ package dev.sluice.gateway.admin.dashboard.view;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.sluice.contract.YamlText;
 import dev.sluice.gateway.admin.dashboard.api.Revision;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -58,10 +57,6 @@ public final class Manifests {
     }
 
     private static String yaml(JsonNode tree) {
-        var options = new DumperOptions();
-        options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-        options.setSplitLines(false);
-        options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        return new Yaml(options).dump(JsonMapper.shared().treeToValue(tree, Object.class));
+        return YamlText.of(JsonMapper.shared().treeToValue(tree, Object.class));
     }
 }
