@@ -32,6 +32,10 @@ public final class StampedLog {
                     Integer.parseInt(parts[2]));
         }
 
+        static boolean canName(Instant time) {
+            return time.isAfter(START.time) && time.getEpochSecond() < 100_000_000_000L;
+        }
+
         static Position after(List<Line> lines) {
             Instant last = lines.get(lines.size() - 1).time;
             int characters = lines.stream()
@@ -100,7 +104,11 @@ public final class StampedLog {
         for (String line : answer.split("(?<=\n)")) {
             int space = line.indexOf(' ');
             try {
-                lines.add(new Line(Instant.parse(line.substring(0, Math.max(0, space))), line.substring(space + 1)));
+                Instant time = Instant.parse(line.substring(0, Math.max(0, space)));
+                // A position must be able to name the line: by its time, and by some text of it.
+                if (Position.canName(time) && space + 1 < line.length()) {
+                    lines.add(new Line(time, line.substring(space + 1)));
+                }
             } catch (DateTimeParseException notTheApps) {
                 // The end of a line whose beginning was cut off, or the kubelet's remark on a log that it can't find.
             }

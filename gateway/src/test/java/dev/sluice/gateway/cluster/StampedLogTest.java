@@ -45,6 +45,18 @@ class StampedLogTest {
     }
 
     @Test
+    void aLineWithoutTextOrWithAnOutlandishTimeNeitherRepeatsTheLogNorEndsTheFollowing() {
+        next();
+        write(now, "one\n");
+        write(Instant.parse("5461-01-01T00:00:00Z"), "no runtime's time\n");
+        assertThat(next().text()).isEqualTo("one\n");
+
+        write(now.plusMillis(1), "");
+
+        assertThat(next().text() + next().text()).isEmpty();
+    }
+
+    @Test
     void aFloodIsSkippedAndSaidToBe() {
         next();
         for (int i = 0; i < 1100; i++) {

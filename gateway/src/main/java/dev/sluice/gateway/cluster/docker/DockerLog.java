@@ -22,7 +22,8 @@ final class DockerLog {
     static LogPage read(Engine engine, String container, int lines, String after) {
         return StampedLog.read(
                 after, () -> end(fetch(stamped(engine, container).withTail(lines)), LOG_BYTES), second -> {
-                    byte[] since = fetch(stamped(engine, container).withSince((int) second.getEpochSecond()));
+                    byte[] since = fetch(stamped(engine, container)
+                            .withSince((int) Math.min(second.getEpochSecond(), Integer.MAX_VALUE)));
                     return new String(since, 0, Math.min(since.length, LOG_BYTES), UTF_8);
                 });
     }

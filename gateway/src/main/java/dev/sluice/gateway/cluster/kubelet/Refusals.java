@@ -108,6 +108,9 @@ public final class Refusals {
                         + String.join(", ", source.propertyNames()) + " that only a cluster has (give it a value)");
             }
         }
+        if (!Environment.fits(container)) {
+            add(subject + " has variables and arguments that expand past " + (Environment.LARGEST >> 20) + " MiB");
+        }
         for (String probe : List.of("startupProbe", "readinessProbe", "livenessProbe")) {
             if (container.path(probe).findValues("host").stream().anyMatch(Refusals::isSet)) {
                 add(subject + " has a " + probe + " with a host, and only the pod itself is probed");
