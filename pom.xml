@@ -35,6 +35,7 @@
     <!-- Unchanged sources give an unchanged jar. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF</errorprone.checks>
+    <jazzer.version>0.30.0</jazzer.version>
     <leak.detection>paranoid</leak.detection>
     <!-- JUnit tags of tests that need more than a JDK. Each has a profile of the same name. -->
     <excludedGroups>browser,clients,cluster,docker,commands,long</excludedGroups>
@@ -129,6 +130,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-api</artifactId>
+      <version>${jazzer.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -326,6 +333,38 @@
         <groups>docker</groups>
         <excludedGroups/>
       </properties>
+    </profile>
+
+    <!-- For fuzz/run: the tests' class path, with the fuzzer on it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>${jazzer.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/fuzz.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- Only the scenarios that run at full length, for minutes each. -->
