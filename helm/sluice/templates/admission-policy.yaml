@@ -27,6 +27,9 @@ spec:
     - expression: variables.touched.all(o, has(o.metadata.labels) && 'sluice.dev/managed' in o.metadata.labels)
       message: Sluice touches only what is labelled sluice.dev/managed
       reason: Forbidden
+    - expression: request.resource.resource != 'pods' || request.operation != 'UPDATE' || 'sluice.dev/parked' in oldObject.metadata.labels
+      message: Sluice changes no pod but a parked one
+      reason: Forbidden
     - expression: request.resource.resource != 'services' || object == null || dyn(object).spec.type == 'ExternalName'
       message: Sluice makes only ExternalName Services
       reason: Forbidden

@@ -10,7 +10,8 @@
 {{- end }}
 
 {{- define "sluice.rules.workloads" -}}
-- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, delete]}
+# A patch wakes a standby pod.
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 - {apiGroups: [""], resources: [services], verbs: [list, watch, create, update, delete]}
 - {apiGroups: [sluice.dev], resources: [podsets], verbs: [get, list, watch, create, patch, delete]}

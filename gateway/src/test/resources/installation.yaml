@@ -7,7 +7,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: gateway, namespace: GIVEN}
 rules:
-  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, delete]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [services], verbs: [list, watch, create, update, delete]}
   - {apiGroups: [sluice.dev], resources: [podsets], verbs: [get, list, watch, create, patch, delete]}

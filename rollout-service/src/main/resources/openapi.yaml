@@ -952,7 +952,7 @@ components:
             properties:
               name: {type: string}
               revision: {type: string}
-              state: {enum: [STARTING, SERVING, UNREADY, BROKEN, LEAVING, DRAINING, STOPPING]}
+              state: {enum: [PARKING, PARKED, STARTING, SERVING, UNREADY, BROKEN, LEAVING, DRAINING, STOPPING]}
               address: {type: [string, "null"]}
               inFlight: {type: integer}
               restarts: {type: integer}

@@ -297,7 +297,8 @@ class AutoscalerServiceTest {
                 Duration.ZERO,
                 Scaling.Averaging.LINEAR,
                 1000,
-                2);
+                2,
+                0);
         var requests = new RequestRules(RequestRules.Protocol.HTTP1, 0, ofMinutes(5), Duration.ZERO, Duration.ZERO);
         var container = Map.of("env", List.of(Map.of("name", "PASSWORD", "value", "s3cret")));
         var template = new PodTemplate(

@@ -110,7 +110,19 @@ final class PlayedNeighbours implements AutoCloseable {
         var address = new Address("192.0.2.1", 8080);
         Fault fault = faults.get(revision);
         var pod = new Pod(
-                revision, name, name, Instant.now(), address, fault == null, 0, null, false, fault, Map.of(), null);
+                revision,
+                name,
+                name,
+                Instant.now(),
+                address,
+                fault == null,
+                0,
+                null,
+                false,
+                fault,
+                Map.of(),
+                null,
+                null);
         pods.put(name, pod);
         podFeed.put(pod.key(), pod);
     }

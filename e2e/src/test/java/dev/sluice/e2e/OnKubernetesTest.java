@@ -4,6 +4,7 @@ import dev.sluice.e2e.harness.Kubernetes;
 import dev.sluice.e2e.harness.Sluice;
 import dev.sluice.e2e.scenarios.Churn;
 import dev.sluice.e2e.scenarios.InsideAPod;
+import dev.sluice.e2e.scenarios.OnStandby;
 import dev.sluice.e2e.scenarios.Restarts;
 import dev.sluice.e2e.scenarios.Rollouts;
 import dev.sluice.e2e.scenarios.Scaling;
@@ -38,6 +39,13 @@ class OnKubernetesTest {
     @Nested
     class InsideAPodTest extends InsideAPod {
         InsideAPodTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class OnStandbyTest extends OnStandby {
+        OnStandbyTest() {
             super(sluice);
         }
     }

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class ManifestTest {
     static final String APP = "containers: [{image: app}]";
@@ -82,6 +84,9 @@ class ManifestTest {
             autoscaling.knative.dev/window: 5s                          | from 6s to 1h
             autoscaling.knative.dev/activation-scale: 1                 | at least 2
             autoscaling.knative.dev/minScale: 3, autoscaling.knative.dev/max-scale: 2 | min-scale 3 is above max-scale 2
+            sluice.dev/standby: -1                                      | at least 0
+            sluice.dev/standby: 101                                     | at most 100
+            sluice.dev/standby: 3, autoscaling.knative.dev/max-scale: 2 | is above max-scale 2
             networking.knative.dev/visibility: cluster-local            | move it to metadata.labels
             sluice.dev/canary: on                                       | is not a setting that Sluice has
             """)
@@ -213,11 +218,25 @@ class ManifestTest {
                         Duration.ZERO,
                         Scaling.Averaging.LINEAR,
                         1000,
-                        2));
+                        2,
+                        0));
         assertThat(planOf(new Story(), "autoscaling.knative.dev/metric: rps", APP)
                         .scaling()
                         .target())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void theScalingOfAnEarlierVersionsPlanHasNoStandby() {
+        var story = new Story();
+        Scaling scaling = story.policies
+                .planner()
+                .scaling(story.deploy(1, "sluice.dev/standby: 2", "").revision(1));
+        ObjectNode earlier = JsonMapper.shared().valueToTree(scaling);
+
+        assertThat(earlier.remove("standby").asInt()).isEqualTo(2);
+        assertThat(JsonMapper.shared().treeToValue(earlier, Scaling.class).standby())
+                .isZero();
     }
 
     @Test

@@ -19,14 +19,26 @@ import org.jspecify.annotations.Nullable;
 public final class Cluster {
     private static final double STOP_SECONDS = 0.3;
 
+    /** The part of a start that a parked pod has behind it. */
+    private static final double SANDBOX_SECONDS = 0.9;
+
     private final Timeline time;
     private final SplittableRandom random;
     private final Map<String, SimulatedPod> pods = new LinkedHashMap<>();
     private final Map<String, App> apps = new HashMap<>();
     private BiConsumer<SimulatedPod, Boolean> watcher = (pod, exists) -> {};
     private int quota = Integer.MAX_VALUE;
+    private Parking parking = Parking.ALLOWED;
     private int created;
     private int refusals;
+
+    /** What the runtime and its admission policies make of parked pods. */
+    public enum Parking {
+        ALLOWED,
+        CREATE_REFUSED,
+        WAKE_REFUSED,
+        UNKNOWN
+    }
 
     Cluster(Timeline time) {
         this.time = time;
@@ -51,6 +63,10 @@ public final class Cluster {
         quota = mostPods;
     }
 
+    public void setParking(Parking policy) {
+        parking = policy;
+    }
+
     /** Deletes a pod from outside. Its drain hook holds the signal back until it is stopped or its grace is over. */
     public void evict(SimulatedPod pod, double graceSeconds) {
         if (pod.endsAt == null) {
@@ -69,11 +85,14 @@ public final class Cluster {
 
     /** Ends a pod's process, which then starts again. */
     public void crash(SimulatedPod pod) {
+        if (pod.isParked()) {
+            return;
+        }
         pod.ready = false;
         pod.fault = fault(Fault.Kind.CRASH);
         pod.restarts++;
         changed(pod);
-        boot(pod);
+        boot(pod, 0);
     }
 
     void install(String revision, App app) {
@@ -90,23 +109,55 @@ public final class Cluster {
         return pods.get(name);
     }
 
-    PodSetOrder.Receipt start(RevisionId revision, List<String> names) {
+    PodSetOrder.Receipt take(PodSetOrder order) {
+        String park = parking == Parking.UNKNOWN ? null : order.park();
         List<String> started = new ArrayList<>();
-        for (String name : names) {
+        List<String> unwakeable = new ArrayList<>();
+        Fault refusal = null;
+        for (String name : park == null ? order.start() : List.of(park)) {
             if (!pods.containsKey(name)) {
-                if (pods.size() >= quota) {
+                if (pods.size() >= quota || (park != null && parking == Parking.CREATE_REFUSED)) {
                     refusals++;
-                    return new PodSetOrder.Receipt(started, fault(Fault.Kind.REFUSED));
+                    refusal = fault(Fault.Kind.REFUSED);
+                    break;
                 }
-                var pod = new SimulatedPod(revision, name, requireNonNull(apps.get(revision.name())), time, random);
-                pods.put(name, pod);
-                created++;
-                changed(pod);
-                boot(pod);
+                create(
+                        order.revision(),
+                        name,
+                        park == null ? null : order.template().fingerprint());
+            }
+            SimulatedPod pod = requireNonNull(pods.get(name));
+            if (pod.isParked() && parking == Parking.WAKE_REFUSED) {
+                unwakeable.add(name);
+                continue;
+            }
+            if (pod.isParked() && park == null && pod.endsAt == null) {
+                wake(pod);
             }
             started.add(name);
         }
-        return new PodSetOrder.Receipt(started, null);
+        return new PodSetOrder.Receipt(
+                started,
+                refusal,
+                unwakeable.isEmpty() ? null : new PodSetOrder.Unwakeable(unwakeable, "The scenario says so."));
+    }
+
+    /** Creates a pod that starts at once, or one that is parked with this fingerprint. */
+    void create(RevisionId revision, String name, @Nullable String parkedWith) {
+        var pod = new SimulatedPod(revision, name, requireNonNull(apps.get(revision.name())), time, random);
+        pod.parkedWith = parkedWith;
+        pod.networked = parkedWith == null;
+        pods.put(name, pod);
+        created++;
+        changed(pod);
+        if (parkedWith == null) {
+            boot(pod, 0);
+        } else {
+            time.after(SANDBOX_SECONDS, () -> {
+                pod.networked = true;
+                changed(pod);
+            });
+        }
     }
 
     void stop(String name) {
@@ -122,9 +173,17 @@ public final class Cluster {
         }
     }
 
-    private void boot(SimulatedPod pod) {
+    private void wake(SimulatedPod pod) {
+        pod.parkedWith = null;
+        changed(pod);
+        boot(pod, pod.networked ? SANDBOX_SECONDS : 0);
+    }
+
+    private void boot(SimulatedPod pod, double secondsSaved) {
         Fault.Kind kind = pod.app.fault;
-        double seconds = kind == null ? pod.app.startSeconds * random.nextDouble(0.95, 1.05) : 0.5;
+        double seconds = kind == null
+                ? Math.max(0.05, pod.app.startSeconds - secondsSaved) * random.nextDouble(0.95, 1.05)
+                : 0.5;
         time.after(seconds, () -> {
             if (pod.signalled || pod.lost) {
                 return;
@@ -136,10 +195,10 @@ public final class Cluster {
                 time.after(pod.restarts == 0 ? 0 : Math.min(300, 5 * Math.pow(2, pod.restarts)), () -> {
                     pod.restarts++;
                     changed(pod);
-                    boot(pod);
+                    boot(pod, 0);
                 });
             } else if (kind != null) {
-                time.after(5, () -> boot(pod));
+                time.after(5, () -> boot(pod, 0));
             }
         });
     }

@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,10 +86,9 @@ final class KnativeAutoscaler implements Autoscaler {
             }
         }
         List<SimulatedPod> staying = staying();
-        List<String> names = IntStream.range(staying.size(), wanted)
-                .mapToObj(index -> "pod-" + named++)
-                .toList();
-        world.cluster().start(revision().id(), names);
+        for (int pods = staying.size(); pods < wanted; pods++) {
+            world.cluster().create(revision().id(), "pod-" + named++, null);
+        }
         staying.stream()
                 .sorted(Comparator.comparing((SimulatedPod pod) -> pod.ready)
                         .thenComparing(SimulatedPod::inFlight)

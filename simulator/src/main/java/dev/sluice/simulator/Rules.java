@@ -2,6 +2,7 @@ package dev.sluice.simulator;
 
 import dev.sluice.autoscaler.fleet.Fleet;
 import dev.sluice.autoscaler.fleet.Revision;
+import dev.sluice.autoscaler.pods.PodState;
 import dev.sluice.autoscaler.scale.Reason;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.contract.RevisionId;
@@ -56,6 +57,7 @@ final class Rules {
             for (RevisionPlan planned : plan.revisions()) {
                 if (decision != null && planned.id().equals(revision.id()) && decision.reason() != Reason.RETIRED) {
                     check(decision, previous.put(revision.id(), decision), planned.scaling());
+                    checkStandby(revision, decision, planned.scaling());
                 }
             }
         }
@@ -70,6 +72,16 @@ final class Rules {
         require(decision.pods() >= scaling.minScale(), "below min-scale: " + decision);
         require(decision.pods() > 0 || decision.inputs().waiting() == 0, "no pod for a request: " + decision);
         require(before == null || decision.pods() >= before.pods() || !isAnySilent(), "fell in silence: " + decision);
+    }
+
+    private void checkStandby(Revision revision, ScaleDecision decision, Scaling scaling) {
+        long parked = revision.pods().stream()
+                .filter(pod -> pod.state() == PodState.PARKED || pod.state() == PodState.PARKING)
+                .count();
+        require(parked <= scaling.standby(), parked + " pods on standby");
+        require(
+                scaling.maxScale() == 0 || decision.pods() + parked <= scaling.maxScale(),
+                "above max-scale with " + parked + " on standby: " + decision);
     }
 
     private static boolean beatsFloors(ScaleDecision decision) {

@@ -65,6 +65,11 @@ public final class Settings {
         return this;
     }
 
+    public Settings standby(int pods) {
+        templateAnnotations.put(Keys.STANDBY, pods);
+        return this;
+    }
+
     /** A {@code sluice.dev/} annotation of the Service. */
     public Settings rollout(String key, String value) {
         annotations.put(Keys.SLUICE + key, value);

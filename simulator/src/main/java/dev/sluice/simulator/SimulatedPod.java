@@ -29,6 +29,12 @@ public final class SimulatedPod {
     @Nullable
     Instant endsAt;
 
+    @Nullable
+    String parkedWith;
+
+    /** It has a sandbox, which a parked pod gets ahead of its start. */
+    boolean networked = true;
+
     private final Timeline time;
     private final RandomGenerator random;
     private final Queue<Runnable> queued = new ArrayDeque<>();
@@ -48,6 +54,10 @@ public final class SimulatedPod {
 
     public String name() {
         return name;
+    }
+
+    public boolean isParked() {
+        return parkedWith != null;
     }
 
     public int inFlight() {
@@ -90,7 +100,7 @@ public final class SimulatedPod {
     }
 
     Pod seen() {
-        var address = new Address("192.0.2.1", 8080);
+        Address address = networked ? new Address("192.0.2.1", 8080) : null;
         return new Pod(
                 revision,
                 name,
@@ -103,6 +113,7 @@ public final class SimulatedPod {
                 lost,
                 fault,
                 Map.of(),
-                null);
+                null,
+                parkedWith);
     }
 }

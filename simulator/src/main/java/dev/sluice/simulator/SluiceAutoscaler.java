@@ -83,9 +83,23 @@ public final class SluiceAutoscaler implements Autoscaler {
 
     /** The newest revision's latest decision. */
     public ScaleDecision decision() {
+        return requireNonNull(newest().decision());
+    }
+
+    /** What the newest revision says of its standby pods. */
+    public @Nullable String standby() {
+        return newest().standby();
+    }
+
+    /** Whether the service costs the autoscaler no ticks. */
+    public boolean isAtRest() {
+        return requireNonNull(life).fleet.awakeRevisions().findAny().isEmpty();
+    }
+
+    private Revision newest() {
         List<Revision> revisions =
                 List.copyOf(requireNonNull(requireNonNull(life).fleet.revisionsOf(World.SERVICE)));
-        return requireNonNull(revisions.get(revisions.size() - 1).decision());
+        return revisions.get(revisions.size() - 1);
     }
 
     boolean isUp() {
@@ -208,7 +222,7 @@ public final class SluiceAutoscaler implements Autoscaler {
         public void order(PodSetOrder order) {
             gateway.send(() -> {
                 hpas.take(order);
-                PodSetOrder.Receipt receipt = world.cluster().start(order.revision(), order.start());
+                PodSetOrder.Receipt receipt = world.cluster().take(order);
                 if (equals(life)) {
                     tell(gateway, told -> told.answered(order.revision(), receipt, time.instant()));
                 }

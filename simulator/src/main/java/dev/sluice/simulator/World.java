@@ -68,9 +68,15 @@ public final class World {
         return activator;
     }
 
-    /** The pods that hold resources now: starting, serving or draining. */
+    /** The pods that hold resources now: parked, starting, serving or draining. */
     public int pods() {
         return (int) cluster.pods().stream().filter(pod -> !pod.signalled).count();
+    }
+
+    public List<SimulatedPod> parked() {
+        return cluster.pods().stream()
+                .filter(pod -> pod.isParked() && !pod.signalled)
+                .toList();
     }
 
     /** {@link #pods} at each whole second so far. */

@@ -34,7 +34,8 @@ class SeededFaultsTest {
         assertThat(world.runFor(STORM_SECONDS + 150).clients().unserved())
                 .as("lost, seed %d", seed)
                 .isZero();
-        assertThat(world.runFor(150).pods()).as("pods at rest, seed %d", seed).isEqualTo(minScale);
+        assertThat(world.runFor(150).pods()).as("pods at rest, seed %d", seed).isEqualTo(minScale + standby(seed));
+        assertThat(world.parked()).as("parked, seed %d", seed).hasSize(standby(seed));
         assertThat(world.deployments().ready().holds())
                 .as("%s, seed %d", world.deployments().ready(), seed)
                 .isTrue();
@@ -59,6 +60,7 @@ class SeededFaultsTest {
         var settings = new Settings()
                 .scale(minScale, random.nextBoolean() ? 0 : random.nextInt(20, 40))
                 .initialScale(random.nextInt(3))
+                .standby(standby(seed))
                 .window(random.nextInt(6, 40))
                 .scaleDownDelay(random.nextBoolean() ? 0 : random.nextInt(60));
         int width = random.nextInt(1, 8);
@@ -79,6 +81,11 @@ class SeededFaultsTest {
             world.time().after(random.nextDouble(STORM_SECONDS), () -> inject(world, settings, random));
         }
         return world;
+    }
+
+    /** Every third seed keeps one to four. */
+    static int standby(long seed) {
+        return seed % 3 == 0 ? 1 + Math.floorMod(seed, 4) : 0;
     }
 
     static App app(SplittableRandom random) {

@@ -106,8 +106,10 @@ final class ScalingController {
             for (Revision revision : revisions(fleet, new ServiceId(namespace, name))) {
                 ScaleDecision last = revision.decision();
                 if (last != null) {
-                    explanations.add(new Explanation(
-                            revision.id().name(), last.pods(), last.reason(), last.sentence(), last.inputs()));
+                    String standby = revision.standby();
+                    String sentence = last.sentence() + (standby == null ? "" : "; " + standby);
+                    explanations.add(
+                            new Explanation(revision.id().name(), last.pods(), last.reason(), sentence, last.inputs()));
                 }
             }
             return new Measured<>(explanations, Measured.caveat(fleet, now));

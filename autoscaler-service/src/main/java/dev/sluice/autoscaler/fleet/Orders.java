@@ -23,17 +23,21 @@ final class Orders {
 
     @Nullable
     PodSetOrder next(RevisionPlan plan, Roster roster, int replicas, boolean awaited, @Nullable Hpa hpa, Instant now) {
-        if (underWay || now.isBefore(notBefore) || roster.members().isEmpty()) {
+        if (underWay
+                || now.isBefore(notBefore)
+                || (roster.members().isEmpty() && roster.standby().members().isEmpty())) {
             return null;
         }
         List<String> start = roster.unordered(NAMES_PER_ORDER);
+        String park = start.isEmpty() ? roster.standby().order() : null;
         var news = new Told(replicas, awaited, hpa);
-        if (start.isEmpty() && news.equals(told)) {
+        if (start.isEmpty() && park == null && news.equals(told)) {
             return null;
         }
         underWay = true;
         told = news;
-        return new PodSetOrder(plan.id(), plan.template(), plan.requests().timeout(), replicas, start, awaited, hpa);
+        return new PodSetOrder(
+                plan.id(), plan.template(), plan.requests().timeout(), replicas, start, park, awaited, hpa);
     }
 
     void answered(boolean received, Instant now) {

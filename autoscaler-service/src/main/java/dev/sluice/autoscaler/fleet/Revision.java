@@ -8,11 +8,13 @@ import dev.sluice.autoscaler.demand.Traffic;
 import dev.sluice.autoscaler.demand.TrafficMeter;
 import dev.sluice.autoscaler.pods.Member;
 import dev.sluice.autoscaler.pods.Roster;
+import dev.sluice.autoscaler.pods.Standby;
 import dev.sluice.autoscaler.pods.Trouble;
 import dev.sluice.autoscaler.scale.HpaDemand;
 import dev.sluice.autoscaler.scale.Reason;
 import dev.sluice.autoscaler.scale.ScaleDecision;
 import dev.sluice.autoscaler.scale.Scaler;
+import dev.sluice.autoscaler.scale.StandbyDecision;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.access.Quotes;
 import dev.sluice.contract.capacity.Observation;
@@ -32,7 +34,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One revision: its traffic goes to its scaler, and the scaler's answer to its roster of pods. */
@@ -59,6 +64,8 @@ public final class Revision {
     private @Nullable Scaler scaler;
     private @Nullable ScaleDecision decision;
     private @Nullable ScaleDecision logged;
+    private @Nullable StandbyDecision standbyDecision;
+    private int wantedPods;
     private @Nullable SlotOwner slots;
     private @Nullable String caveat;
     private @Nullable Instant editedAt;
@@ -80,8 +87,35 @@ public final class Revision {
         return decision;
     }
 
+    /** How its standby pods stand, and why; null if it asks for none. */
+    public @Nullable String standby() {
+        if (plan == null || standbyDecision == null || plan.scaling().standby() == 0) {
+            return null;
+        }
+        Standby standby = roster.standby();
+        String setback = standby.setback();
+        StandbyDecision shown =
+                setback == null ? standbyDecision : new StandbyDecision(standby.kept(), Quotes.withheld(setback));
+        return shown.sentence(standby.parked(), plan.scaling().standby());
+    }
+
+    /** Parked ones too. */
     public Collection<Member> pods() {
-        return roster.members();
+        Collection<Member> parked = roster.standby().members();
+        return parked.isEmpty()
+                ? roster.members()
+                : Stream.concat(roster.members().stream(), parked.stream()).toList();
+    }
+
+    /** The pods that it has or is waiting for, parked ones too. */
+    int claim() {
+        return runningPods() + roster.standby().kept();
+    }
+
+    boolean findsNoRoom() {
+        Trouble trouble = roster.trouble();
+        return wantedPods > roster.routedPods()
+                && (trouble.is(Fault.Kind.REFUSED) || trouble.is(Fault.Kind.UNSCHEDULABLE));
     }
 
     void plan(@Nullable RevisionPlan next, boolean isRouted, Instant now) {
@@ -168,9 +202,7 @@ public final class Revision {
 
     void answered(PodSetOrder.@Nullable Receipt receipt, Instant now) {
         orders.answered(receipt != null, now);
-        if (receipt != null) {
-            roster.receive(receipt, now);
-        }
+        roster.receive(receipt, now);
     }
 
     void add(Activator sender, Duration covers, RevisionLoad load, Instant now) {
@@ -197,13 +229,15 @@ public final class Revision {
     }
 
     /** Decides how many pods there should be, and sets the roster on its way there, with at most {@code room} new ones. */
-    void decide(Walk.Bounds bounds, int room, Instant now) {
+    void decide(Walk.Bounds bounds, int room, StandbyDecision.Room forStandby, Instant now) {
         ScaleDecision next;
         if (plan == null || scaler == null) {
+            wantedPods = 0;
             roster.resize(0, 0, Trouble.Need.NONE, now);
+            roster.standby().resize(0, false, now);
             next = ScaleDecision.of(now, 0, Reason.RETIRED, "no route leads to this revision", NO_INPUTS);
         } else {
-            next = scale(plan, scaler, bounds, room, now);
+            next = scale(plan, scaler, bounds, room, forStandby, now);
         }
         // What a restart finds as it was left is no news.
         boolean resumed = decision == null && remembered != null;
@@ -225,7 +259,13 @@ public final class Revision {
                         && next.at().isAfter(logged.at().plusSeconds(5)));
     }
 
-    private ScaleDecision scale(RevisionPlan plan, Scaler scaler, Walk.Bounds bounds, int room, Instant now) {
+    private ScaleDecision scale(
+            RevisionPlan plan,
+            Scaler scaler,
+            Walk.Bounds bounds,
+            int room,
+            StandbyDecision.Room forStandby,
+            Instant now) {
         Traffic traffic = traffic();
         Supply supply = roster.examine(plan.progressDeadline(), now);
         if (decision == null && roster.foundStrangers()) {
@@ -234,7 +274,10 @@ public final class Revision {
         ScaleDecision next =
                 scaler.decide(plan, bounds, traffic, supply, around.activators().allHeard(now), now);
         Trouble.Need need = need(plan, scaler, traffic, now);
-        int pods = roster.resize(next.pods(), room, need, now);
+        wantedPods = next.pods();
+        roster.standby().keepOnly(plan.template(), now);
+        int pods = roster.resize(wantedPods, room, need, now);
+        decideStandby(plan, scaler, forStandby, now);
         boolean awaited = traffic.waiting() > 0 && pods > roster.routedPods();
         PodSetOrder order = orders.next(plan, roster, pods, awaited, scaler.hpa(plan.scaling()), now);
         if (order != null) {
@@ -246,6 +289,20 @@ public final class Revision {
         }
         String then = need == Trouble.Need.NONE ? "the next request tries again" : "one is tried at a time";
         return next.overruled(pods, Reason.BROKEN, "pods don't start (" + fault.reason() + "), so " + then);
+    }
+
+    private void decideStandby(RevisionPlan plan, Scaler scaler, StandbyDecision.Room room, Instant now) {
+        Standby standby = roster.standby();
+        standbyDecision = StandbyDecision.of(plan.scaling(), routed, runningPods(), room)
+                .atMost(scaler.isProven() ? Integer.MAX_VALUE : 0, "the revision has yet to become ready")
+                .atMost(
+                        roster.trouble().fault() == null ? Integer.MAX_VALUE : standby.kept(),
+                        "none is added until a pod starts");
+        standby.resize(standbyDecision.pods(), plan.scaling().standby() > 0 && roster.isStarting(), now);
+    }
+
+    private int runningPods() {
+        return Math.max(wantedPods, roster.members().size());
     }
 
     private Trouble.Need need(RevisionPlan plan, Scaler scaler, Traffic traffic, Instant now) {
@@ -299,11 +356,18 @@ public final class Revision {
 
     private @Nullable String caveats() {
         String trouble = hpa.trouble();
-        return trouble == null ? caveat : (caveat == null ? "" : caveat + " ") + "Its " + trouble;
+        String setback = plan == null ? null : roster.standby().setback();
+        String all = Stream.of(
+                        caveat,
+                        trouble == null ? null : "Its " + trouble,
+                        setback == null ? null : "Pods start without standby, since " + setback)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" "));
+        return all.isEmpty() ? null : all;
     }
 
     Observation.Seen seen(Instant now) {
-        int pods = roster.members().size();
+        int pods = pods().size();
         return plan == null || scaler == null
                 ? new Observation.Seen(false, 0, 0, 0, pods, outcomes)
                 : scaler.seen(plan, pods, outcomes, now);
@@ -315,11 +379,14 @@ public final class Revision {
 
     /** Whether it needs no ticks until something happens. */
     boolean isAsleep() {
-        return roster.members().isEmpty() && tally.isEmpty() && (plan == null || scaler == null || scaler.isAtRest());
+        return roster.members().isEmpty()
+                && roster.standby().isSettled()
+                && tally.isEmpty()
+                && (plan == null || scaler == null || scaler.isAtRest());
     }
 
     boolean isOver() {
-        return plan == null && isAsleep() && !orders.isUnderWay();
+        return plan == null && isAsleep() && pods().isEmpty() && !orders.isUnderWay();
     }
 
     void remember() {

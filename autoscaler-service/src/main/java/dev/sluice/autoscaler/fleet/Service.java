@@ -1,5 +1,6 @@
 package dev.sluice.autoscaler.fleet;
 
+import dev.sluice.autoscaler.scale.StandbyDecision;
 import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.Observation;
@@ -129,13 +130,16 @@ final class Service {
         Walk walk = walk();
         for (Revision revision : revisions.values()) {
             if (walk == null) {
-                revision.decide(UNBOUNDED, Integer.MAX_VALUE, now);
+                revision.decide(UNBOUNDED, Integer.MAX_VALUE, standbyRoom(revision), now);
             } else {
                 int pods = revisions.values().stream()
                         .mapToInt(each -> each.pods().size())
                         .sum();
                 revision.decide(
-                        walk.bounds().getOrDefault(revision.id().name(), UNBOUNDED), walk.podBudget() - pods, now);
+                        walk.bounds().getOrDefault(revision.id().name(), UNBOUNDED),
+                        walk.podBudget() - pods,
+                        standbyRoom(revision),
+                        now);
             }
         }
         FeedPosition position = publishRoute(now);
@@ -220,7 +224,8 @@ final class Service {
         for (Revision revision : revisions.values()) {
             if (serving > 0 && revision.isPlanned()) {
                 int pods = needed.getOrDefault(revision.id().name(), 0);
-                revision.decide(new Walk.Bounds(pods, Integer.MAX_VALUE), Integer.MAX_VALUE, now);
+                revision.decide(
+                        new Walk.Bounds(pods, Integer.MAX_VALUE), Integer.MAX_VALUE, standbyRoom(revision), now);
                 ready &= revision.servingPods() >= pods;
             }
         }
@@ -230,6 +235,26 @@ final class Service {
         }
         stranded = outdated;
         return true;
+    }
+
+    /** Parked pods give way to the running pods of every revision. A walk's budget already allows for a bystander's. */
+    private StandbyDecision.Room standbyRoom(Revision revision) {
+        int claimed = 0;
+        boolean contested = false;
+        for (Revision other : revisions.values()) {
+            if (!other.id().equals(revision.id())) {
+                claimed += other.claim();
+                contested |= other.findsNoRoom();
+            }
+        }
+        Walk walk = walk();
+        Walk.Bounds bounds =
+                walk == null ? null : walk.bounds().get(revision.id().name());
+        return new StandbyDecision.Room(
+                walk == null || bounds == null
+                        ? Integer.MAX_VALUE
+                        : Math.min(bounds.ceiling(), walk.podBudget() - claimed),
+                contested);
     }
 
     private @Nullable Walk walk() {

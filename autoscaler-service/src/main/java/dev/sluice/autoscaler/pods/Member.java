@@ -1,24 +1,35 @@
 package dev.sluice.autoscaler.pods;
 
+import dev.sluice.contract.RevisionId;
 import dev.sluice.contract.feed.FeedPosition;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One pod in a {@link Roster}, from the choice of its name until it is gone. */
+/** One pod in a {@link Roster} or on {@link Standby}, from the choice of its name until it is gone. */
 public final class Member {
     private static final Duration SHORTEST_DRAIN = Duration.ofSeconds(5);
 
+    /** The characters of Kubernetes' own generated names, which spell no words. */
+    private static final String NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
+
+    private static final Duration UNSEEN_LIMIT = Duration.ofSeconds(15);
+    private static final Duration REPEAT_STOP = Duration.ofSeconds(2);
+
     final String name;
+
+    boolean onStandby;
 
     /** Null from the order until the runtime reports the pod. */
     @Nullable
     Pod pod;
 
-    /** When the gateway said that the pod exists. */
+    /** When the gateway said that it has created or woken the pod. */
     @Nullable
     Instant acceptedAt;
 
@@ -56,6 +67,12 @@ public final class Member {
         this.readySince = createdAt;
     }
 
+    static Member newOf(RevisionId revision, RandomGenerator random, Instant now) {
+        var name = new StringBuilder(revision.name()).append("-deployment-");
+        random.ints(8, 0, NAME_CHARACTERS.length()).forEach(index -> name.append(NAME_CHARACTERS.charAt(index)));
+        return new Member(name.toString(), now);
+    }
+
     public String name() {
         return name;
     }
@@ -70,6 +87,9 @@ public final class Member {
         }
         if (drainingSince != null) {
             return PodState.DRAINING;
+        }
+        if (onStandby) {
+            return pod != null && pod.address() != null ? PodState.PARKED : PodState.PARKING;
         }
         if (isReady()) {
             return servesUntil == null ? PodState.SERVING : PodState.LEAVING;
@@ -119,6 +139,34 @@ public final class Member {
     void returnToWork() {
         drainingSince = null;
         unrouted = null;
+    }
+
+    /** Whether the gateway has yet to accept an order to create or to wake it. */
+    boolean needsOrder() {
+        return acceptedAt == null && (pod == null || (pod.parkedWith() != null && !onStandby && isStaying()));
+    }
+
+    /** An order that was accepted and shows no effect is repeated, by the same name in case it had one. */
+    void doubtOrder(Instant now) {
+        if (acceptedAt != null
+                && (pod == null || pod.parkedWith() != null)
+                && now.isAfter(acceptedAt.plus(UNSEEN_LIMIT))) {
+            acceptedAt = null;
+        }
+    }
+
+    /** Whether it was given up before anything was created for it. */
+    boolean isCalledOff() {
+        return pod == null && acceptedAt == null && !isStaying();
+    }
+
+    /** Whether to tell the gateway to stop it now: once it has {@code drained}, and again while it is still there. */
+    boolean takeStop(BooleanSupplier drained, Instant now) {
+        boolean due = stopSentAt != null ? !now.isBefore(stopSentAt.plus(REPEAT_STOP)) : drained.getAsBoolean();
+        if (due) {
+            stopSentAt = now;
+        }
+        return due;
     }
 
     boolean isReady() {

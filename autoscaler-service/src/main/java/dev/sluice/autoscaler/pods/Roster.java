@@ -25,22 +25,17 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A revision's pods. Each goes the same way: out of the routes, confirmed by every activator, empty, and only then stopped. */
 public final class Roster {
-    /** The characters of Kubernetes' own generated names, which spell no words. */
-    private static final String NAME_CHARACTERS = "bcdfghjklmnpqrstvwxz2456789";
-
-    /** A pod that the gateway accepted and never reported is ordered again, by the same name in case it exists. */
-    private static final Duration UNSEEN_LIMIT = Duration.ofSeconds(15);
-
     private static final int MOST_UNORDERED = 200;
-    private static final Duration REPEAT_STOP = Duration.ofSeconds(2);
 
     private final RevisionId revision;
     private final Activators activators;
     private final PodModel model;
     private final RandomGenerator random;
+    private final Standby standby;
     private final Trouble trouble = new Trouble();
     private final Map<String, Member> members = new LinkedHashMap<>();
 
@@ -60,10 +55,16 @@ public final class Roster {
         this.activators = activators;
         this.model = model;
         this.random = random;
+        this.standby = new Standby(revision, random);
     }
 
+    /** The pods that run or are meant to, without those on {@link #standby}. */
     public Collection<Member> members() {
         return members.values();
+    }
+
+    public Standby standby() {
+        return standby;
     }
 
     public Trouble trouble() {
@@ -73,6 +74,9 @@ public final class Roster {
     /** {@code remembered} is what an earlier autoscaler knew of the pods, for one that is found after a restart. */
     public void observe(Pod pod, Memory remembered, Instant now) {
         Member member = members.get(pod.name());
+        if (member == null && standby.observe(pod, now)) {
+            return;
+        }
         boolean newcomer = member != null && !member.hasServed;
         boolean wasFaulty = member != null && member.fault() != null;
         if (member == null) {
@@ -103,11 +107,15 @@ public final class Roster {
     }
 
     public void gone(String name) {
-        members.remove(name);
+        standby.gone(name);
+        if (members.remove(name) != null) {
+            standby.roomFreed();
+        }
     }
 
     /** Has a pod replaced, as an eviction would. */
     public void replace(String name, Duration grace, Instant now) {
+        standby.replace(name, now);
         Member member = members.get(name);
         if (member != null) {
             member.mustGoBy(now.plus(grace), model.serviceSeconds(), now);
@@ -128,13 +136,9 @@ public final class Roster {
         return new Supply(ready, starting, staying.size() - ready - starting.size());
     }
 
-    /** Starts at most {@code room} pods, or recalls or drains some, toward {@code wanted}. Returns how many then count toward it. */
+    /** Recalls, wakes, creates or drains pods toward {@code wanted}, and creates at most {@code room}. Returns how many then count toward it. */
     public int resize(int wanted, int room, Trouble.Need need, Instant now) {
-        for (Member member : members.values()) {
-            if (member.pod == null && member.acceptedAt != null && now.isAfter(member.acceptedAt.plus(UNSEEN_LIMIT))) {
-                member.acceptedAt = null;
-            }
-        }
+        members.values().forEach(member -> member.doubtOrder(now));
         List<Member> staying = staying();
         if (staying.size() > wanted) {
             staying.stream()
@@ -142,9 +146,9 @@ public final class Roster {
                     .limit(staying.size() - (long) wanted)
                     .forEach(member -> member.drain(now));
         } else {
-            grow(wanted - staying.size(), Math.min(room, trouble.allowance(staying, need, now)), now);
+            grow(wanted - staying.size(), trouble.allowance(staying, need, now), room, now);
         }
-        members.values().removeIf(member -> member.pod == null && member.acceptedAt == null && !member.isStaying());
+        members.values().removeIf(Member::isCalledOff);
         staying = staying();
         int lacking = wanted - (int) staying.stream().filter(Member::isReady).count();
         if (lacking == 0 && wanted > 0) {
@@ -169,20 +173,21 @@ public final class Roster {
 
     /** The pods to stop now, given that the routes at {@code published} hold just the present {@link #endpoints}. */
     public List<Pod> drained(FeedPosition published, Duration drainLimit, Instant now) {
-        List<Pod> toStop = new ArrayList<>();
+        List<Pod> toStop = new ArrayList<>(standby.toStop(now));
         for (Member member : members.values()) {
-            if (member.drainingSince == null || member.pod == null) {
+            Instant since = member.drainingSince;
+            Pod pod = member.pod;
+            if (since == null || pod == null) {
                 continue;
             }
-            member.unrouted = Objects.requireNonNullElse(member.unrouted, published);
-            boolean due = member.stopSentAt != null
-                    ? !now.isBefore(member.stopSentAt.plus(REPEAT_STOP))
-                    : member.pod.lost()
-                            || !now.isBefore(member.drainingSince.plus(drainLimit))
-                            || activators.haveLeft(revision, member.name, member.unrouted, now);
-            if (due) {
-                member.stopSentAt = now;
-                toStop.add(member.pod);
+            FeedPosition unrouted = Objects.requireNonNullElse(member.unrouted, published);
+            member.unrouted = unrouted;
+            if (member.takeStop(
+                    () -> pod.lost()
+                            || !now.isBefore(since.plus(drainLimit))
+                            || activators.haveLeft(revision, member.name, unrouted, now),
+                    now)) {
+                toStop.add(pod);
             }
         }
         return toStop;
@@ -192,16 +197,26 @@ public final class Roster {
         return members.values().stream().anyMatch(member -> member.state() == PodState.DRAINING);
     }
 
+    public boolean isStarting() {
+        return members.values().stream().anyMatch(member -> member.state() == PodState.STARTING);
+    }
+
     /** The names that the gateway has yet to accept. */
     public List<String> unordered(int most) {
         return members.values().stream()
-                .filter(member -> member.pod == null && member.acceptedAt == null)
+                .filter(Member::needsOrder)
                 .map(Member::name)
                 .limit(most)
                 .toList();
     }
 
-    public void receive(PodSetOrder.Receipt receipt, Instant now) {
+    public void receive(PodSetOrder.@Nullable Receipt receipt, Instant now) {
+        if (standby.receive(receipt, now) || receipt == null) {
+            return;
+        }
+        if (receipt.unwakeable() != null) {
+            giveUp(receipt.unwakeable().pods(), now);
+        }
         for (String name : receipt.started()) {
             Member member = members.get(name);
             if (member != null) {
@@ -209,7 +224,7 @@ public final class Roster {
             }
         }
         if (receipt.refusal() != null) {
-            unordered(Integer.MAX_VALUE).forEach(members::remove);
+            giveUp(unordered(Integer.MAX_VALUE), now);
             trouble.failed(receipt.refusal(), now);
         } else if (!receipt.started().isEmpty() && trouble.is(Fault.Kind.REFUSED)) {
             trouble.clear();
@@ -218,6 +233,7 @@ public final class Roster {
 
     /** A gateway that has restarted may have another runtime, which can run what the last could not. */
     public void runtimeChanged() {
+        standby.runtimeChanged();
         if (trouble.is(Fault.Kind.UNSUPPORTED)) {
             trouble.clear();
         }
@@ -247,19 +263,26 @@ public final class Roster {
         return new Memory(served, leaving);
     }
 
-    private void grow(int missing, int allowance, Instant now) {
+    private void giveUp(List<String> names, Instant now) {
+        names.stream().map(members::get).filter(Objects::nonNull).forEach(member -> member.dismiss(now));
+        members.values().removeIf(Member::isCalledOff);
+    }
+
+    private void grow(int missing, int allowance, int room, Instant now) {
         List<Member> recalled = members.values().stream()
                 .filter(member -> member.state() == PodState.DRAINING && member.isReady() && member.servesUntil == null)
                 .limit(missing)
                 .toList();
         recalled.forEach(Member::returnToWork);
-        int toStart = Math.min(
-                Math.min(allowance, missing - recalled.size()),
+        int toStart = Math.max(0, Math.min(allowance, missing - recalled.size()));
+        // A parked pod has its room already. Its quick start says nothing of how long the others take.
+        List<Member> waking = standby.take(toStart, now);
+        waking.forEach(member -> members.put(member.name, member));
+        int toCreate = Math.min(
+                Math.min(room, toStart - waking.size()),
                 MOST_UNORDERED - unordered(MOST_UNORDERED).size());
-        for (int pod = 0; pod < toStart; pod++) {
-            var name = new StringBuilder(revision.name()).append("-deployment-");
-            random.ints(8, 0, NAME_CHARACTERS.length()).forEach(index -> name.append(NAME_CHARACTERS.charAt(index)));
-            var member = new Member(name.toString(), now);
+        for (int pod = 0; pod < toCreate; pod++) {
+            Member member = Member.newOf(revision, random, now);
             member.timesAStart = true;
             members.put(member.name, member);
         }

@@ -116,7 +116,8 @@ class KnativeVectorsTest {
                 Duration.ZERO,
                 Scaling.Averaging.LINEAR,
                 settings.get("maxUpRate").asDouble(),
-                reachable ? settings.get("maxDownRate").asDouble() : Double.POSITIVE_INFINITY);
+                reachable ? settings.get("maxDownRate").asDouble() : Double.POSITIVE_INFINITY,
+                0);
     }
 
     static Instant time(JsonNode seconds) {

@@ -72,6 +72,7 @@ public final class Tables {
             Tone tone = switch (state) {
                 case "SERVING" -> Tone.GOOD;
                 case "BROKEN", "UNREADY" -> Tone.BAD;
+                case "PARKED" -> Tone.FAINT;
                 default -> Tone.BUSY;
             };
             table.row(

@@ -20,7 +20,7 @@ public record Observation(Instant since, Instant at, boolean complete, Map<Strin
      * @param arrivalRate per second, over the last few
      * @param ratePerPod the arrival rate that one pod serves at its target and utilisation; 0 if it isn't in the plan
      * @param loadPods what its stable window's load needs
-     * @param pods all that hold resources: starting, ready, draining or stopping
+     * @param pods all that hold resources: parked, starting, ready, draining or stopping
      */
     public record Seen(
             boolean active, double arrivalRate, double ratePerPod, int loadPods, int pods, Outcomes outcomes) {}

@@ -19,4 +19,10 @@ public record PodTemplate(
         Map<String, Object> spec,
         String servingContainer,
         int port,
-        Map<String, String> digests) {}
+        Map<String, String> digests) {
+
+    /** Changes with the spec, as when an image is pinned. Java defines the hash of JSON values, so all services agree. */
+    public String fingerprint() {
+        return Integer.toHexString(spec.hashCode());
+    }
+}

@@ -1,6 +1,7 @@
 package dev.sluice.contract.plan;
 
 import java.time.Duration;
+import java.util.Objects;
 
 /**
  * A revision's autoscaling settings, with annotations, cluster-wide defaults and any override already merged.
@@ -13,6 +14,7 @@ import java.time.Duration;
  * @param panicWindowShare the panic window's share of the stable one, 0.01 to 1
  * @param panicThreshold wanted over ready pods at which panic starts, 1.1 to 10
  * @param retention how long the last pod stays once nothing else keeps it
+ * @param standby how many parked pods to keep
  */
 public record Scaling(
         Metric metric,
@@ -29,7 +31,13 @@ public record Scaling(
         Duration retention,
         Averaging averaging,
         double maxScaleUpRate,
-        double maxScaleDownRate) {
+        double maxScaleDownRate,
+        Integer standby) {
+
+    /** What an earlier version wrote has no {@code standby}. */
+    public Scaling {
+        standby = Objects.requireNonNullElse(standby, 0);
+    }
 
     /** What {@link #target} counts. */
     public enum Metric {

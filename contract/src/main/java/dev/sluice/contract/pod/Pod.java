@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param imageIds by container, for those that were started by tag: what the runtime says it pulled, such as {@code
  *     example.com/app@sha256:…}. Empty text where the runtime has started the container and has no such thing
  * @param caveat a sentence for the status, where this pod lacks a safeguard, such as the drain hook
+ * @param parkedWith set while it is parked, which no runtime calls a fault: its {@link PodTemplate#fingerprint}
  */
 public record Pod(
         RevisionId revision,
@@ -28,7 +29,8 @@ public record Pod(
         boolean lost,
         @Nullable Fault fault,
         Map<String, String> imageIds,
-        @Nullable String caveat) {
+        @Nullable String caveat,
+        @Nullable String parkedWith) {
     public static final String FEED = "/internal/feeds/pods";
 
     /**

@@ -81,7 +81,8 @@ class DefaultInstallTest {
     @CsvSource({
         "gateway,    create, pods,                     default,       true",
         "gateway,    create, pods --subresource=exec,  default,       false",
-        "gateway,    patch,  pods,                     default,       false",
+        "gateway,    patch,  pods,                     default,       true",
+        "gateway,    update, pods,                     default,       false",
         "gateway,    get,    secrets,                  default,       false",
         "gateway,    get,    secrets,                  sluice-system, false",
         "gateway,    create, deployments,              default,       false",
@@ -111,6 +112,22 @@ class DefaultInstallTest {
                 .contains("no services in this namespace");
         assertThat(gateway.rehearse("delete service kubernetes", "default").refusal())
                 .contains("only what is labelled");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"parked, true", "running, false"})
+    void theGatewayMayChangeOnlyAParkedPod(String state, boolean allowed) {
+        String labels = "--labels=sluice.dev/managed=true,sluice.dev/" + state + "=1";
+        kubectl("run", state, "--namespace=default", "--image=none", "--image-pull-policy=Never", labels)
+                .ok();
+        try {
+            Command patch = new Account("gateway").rehearse("set image pod/" + state + " " + state + "=app", "default");
+            assertThat(allowed ? patch.ok() : patch.refusal())
+                    .contains(allowed ? "updated" : "no pod but a parked one");
+        } finally {
+            kubectl("delete", "pod", state, "--namespace=default", "--wait=false")
+                    .ok();
+        }
     }
 
     @ParameterizedTest

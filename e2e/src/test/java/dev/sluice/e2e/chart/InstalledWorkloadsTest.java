@@ -2,6 +2,7 @@ package dev.sluice.e2e.chart;
 
 import dev.sluice.e2e.harness.Installed;
 import dev.sluice.e2e.scenarios.InsideAPod;
+import dev.sluice.e2e.scenarios.OnStandby;
 import dev.sluice.e2e.scenarios.ServiceToService;
 import dev.sluice.e2e.scenarios.UnderAnHpa;
 import java.io.IOException;
@@ -35,6 +36,13 @@ class InstalledWorkloadsTest {
     @Nested
     class InsideAPodTest extends InsideAPod {
         InsideAPodTest() {
+            super(sluice);
+        }
+    }
+
+    @Nested
+    class OnStandbyTest extends OnStandby {
+        OnStandbyTest() {
             super(sluice);
         }
     }

@@ -43,6 +43,11 @@ public final class App implements AutoCloseable {
         return this;
     }
 
+    public App standby(int pods) {
+        manifest.withObject("/spec/template/metadata/annotations").put("sluice.dev/standby", Integer.toString(pods));
+        return this;
+    }
+
     public App pods(int least, int most) {
         return scaling("min-scale", least).scaling("max-scale", most);
     }
@@ -131,8 +136,12 @@ public final class App implements AutoCloseable {
 
     /** The names of the pods that take requests. */
     public List<String> servingPods() {
+        return podsThatAre("serving");
+    }
+
+    public List<String> podsThatAre(String state) {
         return allPods().stream()
-                .filter(pod -> pod.path("state").asString().equalsIgnoreCase("serving"))
+                .filter(pod -> pod.path("state").asString().equalsIgnoreCase(state))
                 .map(pod -> pod.path("name").asString())
                 .toList();
     }

@@ -78,8 +78,16 @@ public final class App {
     }
 
     public PodSetOrder order(int replicas, String... start) {
+        return order(replicas, List.of(start), null);
+    }
+
+    public PodSetOrder orderToPark() {
+        return order(0, List.of(), pod);
+    }
+
+    private PodSetOrder order(int replicas, List<String> start, String park) {
         var template = new PodTemplate(Map.of("team", "shop"), Map.of(), spec, "user-container", 8080, Map.of());
-        return new PodSetOrder(revision, template, Duration.ofMinutes(10), replicas, List.of(start), awaited, null);
+        return new PodSetOrder(revision, template, Duration.ofMinutes(10), replicas, start, park, awaited, null);
     }
 
     private static List<String> shell(String script) {

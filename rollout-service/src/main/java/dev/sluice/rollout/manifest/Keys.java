@@ -15,6 +15,7 @@ public final class Keys {
     public static final String NO_GC = SERVING + "no-gc";
     public static final String VISIBILITY = NETWORKING + "visibility";
     public static final String TAKE_OVER = SLUICE + "take-over";
+    public static final String STANDBY = SLUICE + "standby";
     public static final String CLUSTER_LOCAL = "cluster-local";
 
     private Keys() {}

@@ -36,7 +36,7 @@ final class MetadataRules {
                                 Keys.NETWORKING + "disableAutoTLS"))),
         TEMPLATE_ANNOTATIONS(
                 "spec.template.metadata.annotations",
-                Stream.concat(Stream.of(Keys.PROGRESS_DEADLINE, Keys.NO_GC), ScalingAnnotations.keys())),
+                Stream.concat(Stream.of(Keys.PROGRESS_DEADLINE, Keys.NO_GC, Keys.STANDBY), ScalingAnnotations.keys())),
         TEMPLATE_LABELS("spec.template.metadata.labels", Stream.of(Keys.NO_GC));
 
         private final String path;

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A template's {@code autoscaling.knative.dev/} annotations, laid over the cluster's defaults. */
+/** A template's {@code autoscaling.knative.dev/} annotations, laid over the cluster's defaults, and its standby. */
 public final class ScalingAnnotations {
     private static final String KPA = "kpa.autoscaling.knative.dev";
     private static final String HPA = "hpa.autoscaling.knative.dev";
@@ -26,6 +26,7 @@ public final class ScalingAnnotations {
     private static final Duration HPA_SCALE_DOWN_DELAY = Duration.ofMinutes(5);
     private static final Duration HOUR = Duration.ofHours(1);
     private static final int MOST = Integer.MAX_VALUE;
+    private static final int MOST_STANDBY = 100;
     private static final Pattern DASH = Pattern.compile("-(.)");
     private static final List<String> NAMES = List.of("class", "metric", "target", "window", "activation-scale");
     private static final List<String> NAMES_WITH_CAMEL_CASE = List.of(
@@ -91,6 +92,11 @@ public final class ScalingAnnotations {
                         scaling.initialScale() == 0
                                 && !cluster.get("allow-zero-initial-scale").flag(),
                         "must be at least 1, since this cluster has turned off allow-zero-initial-scale");
+        annotations
+                .get(Keys.STANDBY)
+                .refuseIf(
+                        max > 0 && scaling.standby() > max,
+                        "is above max-scale " + max + ", which counts parked pods too; change one");
         Field activation = annotation("activation-scale");
         if (activation.present()) {
             activation.whole(Math.max(2, min), max == 0 ? MOST : max);
@@ -129,7 +135,8 @@ public final class ScalingAnnotations {
                 setting("scale-to-zero-pod-retention-period").duration(Duration.ZERO, HOUR),
                 averaging.startsWith("weighted") ? Averaging.WEIGHTED_EXPONENTIAL : Averaging.LINEAR,
                 cluster.get("max-scale-up-rate").number(1.001, MOST),
-                cluster.get("max-scale-down-rate").number(1.001, MOST));
+                cluster.get("max-scale-down-rate").number(1.001, MOST),
+                annotations.get(Keys.STANDBY).whole(0, MOST_STANDBY));
     }
 
     private boolean isHpa() {

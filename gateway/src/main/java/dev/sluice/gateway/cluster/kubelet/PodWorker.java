@@ -119,6 +119,7 @@ final class PodWorker {
                         .findFirst()
                         .orElse(sandboxFault),
                 imageIds(),
+                null,
                 null);
         return new Sighting(pod, lasting, true);
     }

@@ -67,6 +67,10 @@ final class ClusterWatch implements AutoCloseable {
         return pods.list();
     }
 
+    List<Node> nodes() {
+        return nodes.list();
+    }
+
     List<PodSet> podSets() {
         return podSets.list();
     }

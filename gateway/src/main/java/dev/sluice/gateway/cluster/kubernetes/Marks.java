@@ -22,6 +22,12 @@ final class Marks {
     /** The containers whose readiness probe was given no period. */
     static final String AS_SOON_AS_POSSIBLE = "sluice.dev/ready-as-soon-as-possible";
 
+    /** A label for as long as the pod is parked, with its template's fingerprint. */
+    static final String PARKED = "sluice.dev/parked";
+
+    /** On a pod that was parked: the containers that have been let start. */
+    static final String WOKEN = "sluice.dev/woken";
+
     /** On a Service: {@link Alias#since}, in milliseconds. */
     static final String SINCE = "sluice.dev/since";
 

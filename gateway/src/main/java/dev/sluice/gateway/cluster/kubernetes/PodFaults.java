@@ -62,7 +62,7 @@ final class PodFaults {
         }
         ContainerStateWaiting waiting = status.getState().getWaiting();
         String reason = waiting == null ? "" : requireNonNullElse(waiting.getReason(), "");
-        if (waiting != null && PULL.contains(reason)) {
+        if (waiting != null && PULL.contains(reason) && !Parking.explains(waiting)) {
             return Optional.of(fault(Fault.Kind.PULL, reason, waiting.getMessage()));
         }
         if (waiting != null && CONFIG.contains(reason)) {

@@ -66,7 +66,7 @@ final class PodReading {
         boolean lost = nodeLost || hasFinished(pod);
         boolean serving = !lost && (deletion == null || deletion.isHeld(now));
         List<Sighting.Container> containers =
-                serving ? lasting(pod).map(spec -> container(pod, spec)).toList() : List.of();
+                serving ? lasting(pod).map(spec -> container(pod, spec, now)).toList() : List.of();
         boolean gatesOpen =
                 pod.getSpec().getReadinessGates().stream().allMatch(gate -> isTrue(pod, gate.getConditionType()));
         boolean ready = serving
@@ -90,7 +90,8 @@ final class PodReading {
                 lost,
                 ready ? null : fault(pod, restarts, before),
                 imageIds(pod),
-                caveat.isEmpty() ? null : caveat);
+                caveat.isEmpty() ? null : caveat,
+                Parking.fingerprintOf(pod));
         return new Sighting(seen, containers, gatesOpen);
     }
 
@@ -119,8 +120,9 @@ final class PodReading {
         return found == null && earlier != null && earlier.kind() == Fault.Kind.CRASH ? earlier : found;
     }
 
-    private static Sighting.Container container(Pod pod, Container spec) {
+    private static Sighting.Container container(Pod pod, Container spec, Instant now) {
         ContainerStatus status = statusOf(pod, spec).orElseGet(ContainerStatus::new);
+        Probe readiness = readiness(pod, spec);
         return new Sighting.Container(
                 spec.getName(),
                 // Kubernetes cuts times down to whole seconds.
@@ -128,10 +130,22 @@ final class PodReading {
                         .map(ContainerState::getRunning)
                         .map(running -> running.getStartedAt())
                         .map(start -> Instant.parse(start).plusSeconds(1))
-                        .orElse(null),
+                        .orElse(mayRunUnreported(pod, status, readiness) ? now : null),
                 spec.getStartupProbe() != null && !Boolean.TRUE.equals(status.getStarted()),
                 Boolean.TRUE.equals(status.getReady()),
-                readiness(pod, spec));
+                readiness);
+    }
+
+    /**
+     * A woken container runs up to a second before its kubelet says so, and its probe can tell. An initial delay counts
+     * from the real start, though, which only the kubelet knows.
+     */
+    private static boolean mayRunUnreported(Pod pod, ContainerStatus status, @Nullable Probe readiness) {
+        return status.getContainerID() == null
+                && readiness != null
+                && readiness.initialDelay().isZero()
+                && Parking.wokeAllAtOnce(pod)
+                && PodFaults.of(pod, true) == null;
     }
 
     private static @Nullable Probe readiness(Pod pod, Container spec) {

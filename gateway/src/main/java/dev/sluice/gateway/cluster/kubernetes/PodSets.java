@@ -69,7 +69,8 @@ final class PodSets {
                 .build());
         podSet.setSpec(new PodSet.Spec(
                 order.replicas(),
-                Marks.REVISION_UID + "=" + revision.uid(),
+                // An HPA would count a parked pod as one that uses no CPU.
+                Marks.REVISION_UID + "=" + revision.uid() + ",!" + Marks.PARKED,
                 Instant.now().toString()));
         return asOwner(order.hpa() == null ? apply(podSet) : applyAllButScale(podSet));
     }
@@ -112,8 +113,9 @@ final class PodSets {
         }
         int stored = podSet.getSpec().replicas();
         int replicas = order == null ? stored : order.replicas(stored);
-        var status = new PodSet.Status(
-                (int) pods.stream().filter(pod -> !pod.isMarkedForDeletion()).count());
+        var status = new PodSet.Status((int) pods.stream()
+                .filter(pod -> !pod.isMarkedForDeletion() && Parking.fingerprintOf(pod) == null)
+                .count());
         if (order != null) {
             hpas.reconcile(podSet, revision, order.hpa());
         }

@@ -100,7 +100,8 @@ public record EagerProbing(
                 pod.lost(),
                 null,
                 pod.imageIds(),
-                pod.caveat());
+                pod.caveat(),
+                pod.parkedWith());
     }
 
     public Step next(boolean awaited, Instant now) {

@@ -18,7 +18,7 @@ public record Sighting(Pod pod, List<Container> containers, boolean gatesOpen) {
     /**
      * One container.
      *
-     * @param startedBy no earlier than its real start; null unless it is running
+     * @param startedBy no earlier than its real start; null unless it is running, or a passed probe would prove that
      * @param startupPending it has a startup probe that has not passed yet
      */
     public record Container(

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
+import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.cluster.App;
 import dev.sluice.gateway.cluster.RuntimeContract;
@@ -18,6 +19,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,7 +81,7 @@ class KubernetesRuntimeTest extends RuntimeContract {
             assertThat(scale.getSpec().getReplicas()).isEqualTo(4);
             assertThat(scale.getStatus().getReplicas()).isEqualTo(1);
             assertThat(scale.getStatus().getSelector())
-                    .isEqualTo("serving.knative.dev/revisionUID=" + app.revision.uid());
+                    .isEqualTo("serving.knative.dev/revisionUID=" + app.revision.uid() + ",!sluice.dev/parked");
         });
 
         gateway.stop(pod);
@@ -189,6 +191,41 @@ class KubernetesRuntimeTest extends RuntimeContract {
             assertThat(receipt.refusal().kind()).isEqualTo(Fault.Kind.REFUSED);
             assertThat(receipt.refusal().message()).contains("exceeded quota: small");
         }
+    }
+
+    @Test
+    void aParkedPodRunsNothingUntilItIsWokenAndIsThenProbedFromItsStart() {
+        App app = app().awaited()
+                .with("imagePullPolicy", "'Never'")
+                .with("readinessProbe", "{'tcpSocket': {}, 'initialDelaySeconds': 2}");
+        app.withPod("initContainers", List.of(app.container("migrate", "true"))).beside(app.container("side", IDLE));
+        assertThat(gateway.order(app.orderToPark()).started()).containsExactly(app.pod);
+        Pod parked = gateway.awaitPod(app.pod, pod -> pod.address() != null);
+
+        assertThat(parked.parkedWith()).isEqualTo(app.order().template().fingerprint());
+        assertThat(parked.imageIds()).isEmpty();
+        assertThat(PodReading.statuses(cluster.pod(parked).get()))
+                .hasSize(3)
+                .allMatch(status -> status.getContainerID() == null);
+
+        for (int repeat = 0; repeat < 2; repeat++) {
+            assertThat(gateway.order(app.order())).isEqualTo(new PodSetOrder.Receipt(List.of(app.pod), null));
+        }
+        Pod ready = gateway.awaitPod(app.pod, Pod::ready);
+        Instant readyAt = Instant.now();
+
+        var woken = cluster.pod(ready).get();
+        assertThat(ready.address()).isEqualTo(parked.address());
+        assertThat(ready.parkedWith()).isNull();
+        assertThat(ready.imageIds()).containsOnlyKeys("migrate", "side", "user-container");
+        assertThat(woken.getSpec().getContainers().get(0).getImagePullPolicy()).isEqualTo("Never");
+        assertThat(woken.getStatus().getContainerStatuses())
+                .filteredOn(status -> status.getName().equals("user-container"))
+                .singleElement()
+                .satisfies(status -> assertThat(readyAt)
+                        .isAfter(Instant.parse(status.getState().getRunning().getStartedAt())
+                                .plusSeconds(2)));
+        assertThat(gateway.history(app.pod)).allMatch(pod -> pod.fault() == null);
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.sluice.contract.pod.Address;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Pod;
 import dev.sluice.gateway.cluster.App;
+import dev.sluice.gateway.cluster.probe.EagerProbing;
 import dev.sluice.gateway.cluster.probe.Probe;
 import dev.sluice.gateway.cluster.probe.Sighting;
 import io.fabric8.kubernetes.api.model.Container;
@@ -18,6 +19,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pods as {@link PodManifest} makes them, with statuses as kubelets write them. */
 class PodReadingTest {
@@ -26,6 +28,11 @@ class PodReadingTest {
     static final String RUNNING = "state: {running: {startedAt: '2027-01-01T00:09:00Z'}}, containerID: c";
     static final String CRASH = "{terminated: {exitCode: 3, reason: Error, message: no database}}";
 
+    static final String UNPARSABLE =
+            "state: {waiting: {reason: InvalidImageName, message: 'could not parse example.com/shop:1#parked'}}";
+
+    boolean parked;
+    boolean woken;
     App app = new App("default", "example.com/shop:1", List.of());
     PreStop preStop = new PreStop.Hook("192.0.2.9", 8082);
     Instant deadline;
@@ -178,6 +185,52 @@ class PodReadingTest {
                 .isFalse();
     }
 
+    @Test
+    void aParkedPodIsNeitherBrokenNorProbedButWhatWasInjectedCanSpoilIt() {
+        parked = true;
+        assertThat(container(UNPARSABLE).fault()).isNull();
+        assertThat(last.pod().parkedWith()).isEqualTo(app.order().template().fingerprint());
+        assertThat(isProbed()).isFalse();
+
+        injected = YAML.unmarshal("---\n{name: mesh, image: proxy}", Container.class);
+        Pod spoilt = read("containerStatuses: [{name: user-container, %s}, {name: mesh, state: %s}]"
+                .formatted(UNPARSABLE, CRASH));
+        assertThat(spoilt.fault().message()).contains("mesh");
+    }
+
+    @Test
+    void aWokenPodIsProbedBeforeItsKubeletReportsItUnlessItFails() {
+        woken = true;
+        assertThat(container(UNPARSABLE).fault()).isNull();
+        assertThat(isProbed()).isTrue();
+
+        assertThat(container("state: {waiting: {reason: ErrImagePull}}").fault().kind())
+                .isEqualTo(Fault.Kind.PULL);
+        assertThat(isProbed()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"initial delay", "init container", "unprobed side container", "injected container"})
+    void whereAPassedProbeWouldProveNoStartAWokenPodWaitsForItsKubelet(String obstacle) {
+        woken = true;
+        switch (obstacle) {
+            case "initial delay" -> app.with("readinessProbe", "{'tcpSocket': {}, 'initialDelaySeconds': 1}");
+            case "init container" -> app.withPod("initContainers", List.of(app.container("migrate", "true")));
+            case "unprobed side container" -> app.beside(app.container("side", "true"));
+            default ->
+                injected = YAML.unmarshal(
+                        "---\n{name: mesh, readinessProbe: {tcpSocket: {port: 1}}, image: proxy}", Container.class);
+        }
+
+        container(UNPARSABLE);
+
+        assertThat(EagerProbing.of(last, NOW).next(true, NOW)).isEqualTo(EagerProbing.Leave.NOT_RUNNING);
+    }
+
+    boolean isProbed() {
+        return EagerProbing.of(last, NOW).next(true, NOW) instanceof EagerProbing.Send;
+    }
+
     void deletedWith(long graceSeconds, long secondsLeft) {
         grace = graceSeconds;
         deadline = NOW.plusSeconds(secondsLeft);
@@ -192,6 +245,12 @@ class PodReadingTest {
 
     Pod read(String status) {
         var pod = PodManifest.of(app.order(), app.pod, new OwnerReference(), preStop);
+        if (parked) {
+            Parking.park(pod, app.order().template());
+        }
+        if (woken) {
+            pod.getMetadata().getAnnotations().put(Marks.WOKEN, "user-container,side");
+        }
         if (injected != null) {
             pod.getSpec().getContainers().add(injected);
         }

@@ -182,7 +182,7 @@ class EagerProbingTest {
     static Sighting sighting(int restarts, boolean ready, boolean gatesOpen, Container... containers) {
         var revision = new RevisionId(new ServiceId("default", "shop"), "shop-00001", "r");
         var address = new Address("192.0.2.1", 8080);
-        var pod = new Pod(revision, "a", "u", START, address, ready, restarts, null, false, null, Map.of(), null);
+        var pod = new Pod(revision, "a", "u", START, address, ready, restarts, null, false, null, Map.of(), null, null);
         return new Sighting(pod, List.of(containers), gatesOpen);
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.contract.pod.Fault;
 import dev.sluice.contract.pod.Placement;
 import dev.sluice.contract.pod.Pod;
+import dev.sluice.contract.pod.PodSetOrder;
 import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.cluster.App;
 import dev.sluice.gateway.cluster.RuntimeContract;
@@ -54,6 +55,11 @@ class ProcessRuntimeTest extends RuntimeContract {
                 "default",
                 "process",
                 List.of(Gateway.java(), "-XX:TieredStopAtLevel=1", "-cp", classes, TestApp.class.getName()));
+    }
+
+    @Test
+    void anOrderToParkIsNeitherCarriedOutNorRefused() {
+        assertThat(gateway().order(app().orderToPark())).isEqualTo(new PodSetOrder.Receipt(List.of(), null));
     }
 
     @Test

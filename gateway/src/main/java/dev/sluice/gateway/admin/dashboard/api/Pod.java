@@ -16,6 +16,8 @@ public record Pod(
         @Nullable Fault fault) {
 
     public enum State {
+        PARKING,
+        PARKED,
         STARTING,
         SERVING,
         UNREADY,

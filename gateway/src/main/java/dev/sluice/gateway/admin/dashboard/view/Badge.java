@@ -62,11 +62,11 @@ public record Badge(String label, Tone tone) {
         return named(
                 state,
                 switch (state) {
-                    case STARTING -> Tone.BUSY;
+                    case PARKING, STARTING -> Tone.BUSY;
                     case SERVING -> Tone.GOOD;
                     case UNREADY -> Tone.WARN;
                     case BROKEN -> Tone.BAD;
-                    case LEAVING, DRAINING, STOPPING -> Tone.QUIET;
+                    case PARKED, LEAVING, DRAINING, STOPPING -> Tone.QUIET;
                 });
     }
 

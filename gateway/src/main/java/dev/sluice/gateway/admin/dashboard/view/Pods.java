@@ -20,6 +20,7 @@ public record Pods(ServiceView service, List<Pod> all) {
     public static Badge readiness(Pod pod) {
         return switch (pod.state()) {
             case SERVING, LEAVING -> new Badge("Passing", Badge.Tone.GOOD);
+            case PARKING, PARKED -> new Badge("On standby, not running", Badge.Tone.QUIET);
             case STARTING -> new Badge("Not passed yet", Badge.Tone.QUIET);
             case UNREADY -> new Badge("Failing", Badge.Tone.BAD);
             case BROKEN -> new Badge("Not passed", Badge.Tone.BAD);
