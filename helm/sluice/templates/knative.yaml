@@ -2,8 +2,9 @@
 - {apiGroups: [serving.knative.dev], resources: [services], verbs: [get, list, watch]}
 - {apiGroups: [serving.knative.dev], resources: [configurations, routes], verbs: [get, list, watch, create, update]}
 - {apiGroups: [serving.knative.dev], resources: [revisions], verbs: [list, watch, create, update, delete]}
+- {apiGroups: [serving.knative.dev], resources: [domainmappings], verbs: [get, list, watch, update]}
 - apiGroups: [serving.knative.dev]
-  resources: [services/status, configurations/status, routes/status, revisions/status]
+  resources: [services/status, configurations/status, routes/status, revisions/status, domainmappings/status]
   verbs: [update]
 # Some clusters ask for this before an object may name its owner.
 - {apiGroups: [serving.knative.dev], resources: [services/finalizers, configurations/finalizers], verbs: [update]}
@@ -19,7 +20,7 @@
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   resourceNames:
-    {{- range list "services" "configurations" "routes" "revisions" }}
+    {{- range list "services" "configurations" "routes" "revisions" "domainmappings" }}
     - {{ . }}.serving.knative.dev
     {{- end }}
   verbs: [get]
@@ -55,7 +56,7 @@ metadata:
     {{- include "sluice.labels" $ | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-{{ $role }}: "true"
 rules:
-  - {apiGroups: [serving.knative.dev], resources: [services, configurations, routes, revisions], verbs: [{{ $verbs }}]}
+  - {apiGroups: [serving.knative.dev], resources: [services, configurations, routes, revisions, domainmappings], verbs: [{{ $verbs }}]}
 {{- end }}
 {{- if .Values.admissionPolicy.enabled }}
 ---

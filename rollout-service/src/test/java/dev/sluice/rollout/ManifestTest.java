@@ -37,6 +37,8 @@ class ManifestTest {
             timeoutSeconds: 060                             | remove the leading zero
             env: []                                         | indent it under 'containers'
             nodeName: a                                     | nodeName: can't be honoured
+            serviceAccountName: ci@example.com              | serviceAccountName: must be up to 253 lower-case
+            securityContext: {supplementalGroups: [1, -1]}  | supplementalGroups[1]: must be at least 0
             hostNetwork: true                               | sluice.allow.host-namespaces
             volumes: [{name: v, hostPath: {path: /}}]       | sluice.allow.host-path
             volumes: [{name: v, emptyDir: {}}]              | no container mounts
@@ -55,6 +57,7 @@ class ManifestTest {
             image: My App                                             | image: must be an image
             image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}     | lifecycle: can't be honoured
             image: a, securityContext: {privileged: true}             | sluice.allow.privileged
+            image: a, securityContext: {runAsUser: -10}               | runAsUser: must be at least 0
             image: a, env: [{name: PORT, value: 1}]                   | 'PORT' is set by Sluice
             image: a, ports: [{name: grpc}]                           | ports[0].name: can't be 'grpc'
             image: a, ports: [{containerPort: 8012}]                  | 8012 is reserved

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.knative.Manager;
+import dev.sluice.contract.knative.MappingMirror;
 import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.knative.ObjectOrder.Written;
 import dev.sluice.contract.knative.Past;
@@ -95,6 +96,52 @@ class ObjectsTest {
         assertThat(apply("owned", "uid", 1, null)).contains("managed over REST");
         assertThat(order(ObjectOrder.Deletion.PATH, new ObjectOrder.Deletion(id("owned"), "uid")))
                 .contains("another manager");
+    }
+
+    @Test
+    void onlyItsManagerChangesOrDeletesAMapping() {
+        String host = "owned.example.org";
+        String path = DomainMappingTest.path("default", host);
+        String manifest = DomainMappingTest.mapping("shop");
+        rig.send("PUT", path, manifest);
+        assertThat(order(MappingMirror.REVIEW, mapping("default", host, "cart")))
+                .contains("managed over REST");
+
+        // The object is older, and says the same.
+        assertThat(order(MappingMirror.APPLY, mapping("default", host, "shop"))).isEmpty();
+        assertThat(rig.send("PUT", path, manifest).text()).contains("managed by its Kubernetes DomainMapping");
+        assertThat(rig.send("DELETE", path, "").status()).isEqualTo(409);
+        assertThat(order(MappingMirror.DELETE, new ObjectOrder.Deletion(id(host), "earlier")))
+                .contains("another manager");
+
+        rig.send("PUT", path, manifest + "metadata: {annotations: {sluice.dev/take-over: true}}");
+        assertThat(order(MappingMirror.APPLY, mapping("default", host, "shop"))).contains("managed over REST");
+        assertThat(rig.send("DELETE", path, "").status()).isEqualTo(200);
+    }
+
+    @Test
+    void anObjectForAnotherNamespacesHostIsLetInButGetsItOnlyOnceItIsFree() {
+        String host = "wanted.example.org";
+        ObjectOrder rival = mapping("other", host, "shop");
+        order(MappingMirror.APPLY, mapping("default", host, "shop"));
+
+        assertThat(order(MappingMirror.REVIEW, rival)).isEmpty();
+        assertThat(order(MappingMirror.APPLY, rival)).contains("belongs to another namespace");
+
+        assertThat(order(MappingMirror.DELETE, new ObjectOrder.Deletion(id(host), "uid")))
+                .isEmpty();
+        assertThat(order(MappingMirror.APPLY, rival)).isEmpty();
+    }
+
+    private static ObjectOrder mapping(String namespace, String host, String service) {
+        var ref = Map.of("apiVersion", "serving.knative.dev/v1", "kind", "Service", "name", service);
+        return new ObjectOrder(
+                new ServiceId(namespace, host),
+                new Manager("DomainMapping", "uid", Instant.EPOCH, null, service),
+                "ci",
+                new Written(Map.of(), Map.of(), Map.of("ref", ref)),
+                null,
+                null);
     }
 
     private String apply(String name, String uid, int version, Past past) {

@@ -4,9 +4,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Kubernetes object that manages a service, as it was when it was applied.
+ * The Kubernetes object that manages a service or a host, as it was when it was applied.
  *
- * @param kind {@code Service}, or {@code Configuration} for one that stands alone
+ * @param kind {@code Service}, {@code Configuration} for one that stands alone, or {@code DomainMapping}
  * @param createdAt of the object, or of its Route if that is younger
  * @param route the name of the Route that leads to a Configuration, if one does
  * @param digest changes with anything that a user writes in the two

@@ -9,6 +9,7 @@ import dev.sluice.e2e.harness.App;
 import dev.sluice.e2e.harness.Command;
 import dev.sluice.e2e.harness.Installed;
 import dev.sluice.e2e.knative.AsClientsDo;
+import dev.sluice.e2e.knative.AsUsersReported;
 import dev.sluice.e2e.knative.Kubectl;
 import dev.sluice.e2e.knative.WithKubectl;
 import java.io.IOException;
@@ -154,7 +155,7 @@ class DefaultInstallTest {
 
     @Nested
     @Order(1)
-    class KnativeApi implements WithKubectl, AsClientsDo {
+    class KnativeApi implements WithKubectl, AsClientsDo, AsUsersReported {
         @Override
         public Kubectl kubectl() {
             return new Kubectl(sluice);

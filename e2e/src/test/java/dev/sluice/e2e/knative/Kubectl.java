@@ -38,6 +38,16 @@ public record Kubectl(Installed sluice) {
                 """.formatted(name, text, traffic).replace("traffic: []", "");
     }
 
+    static String mapping(String host, String service) {
+        return """
+                apiVersion: serving.knative.dev/v1beta1
+                kind: DomainMapping
+                metadata: {name: %s}
+                spec:
+                  ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: %s}
+                """.formatted(host, service);
+    }
+
     String namespace() {
         return sluice.platform().namespace();
     }
@@ -105,11 +115,19 @@ public record Kubectl(Installed sluice) {
     }
 
     HttpRequest.Builder request(String host) {
-        return sluice.enter(0, "/").header("Host", host + "." + namespace() + ".example.com");
+        return request(host, "/");
+    }
+
+    HttpRequest.Builder request(String host, String path) {
+        return sluice.enter(0, path).header("Host", host + "." + namespace() + ".example.com");
     }
 
     Answer call(String host) {
         return Answer.to(request(host));
+    }
+
+    Answer callMapped(String host) {
+        return Answer.to(sluice.enter(0, "/").header("Host", host));
     }
 
     Answer rest(String method, String path, String body) {

@@ -7,6 +7,7 @@ import static dev.sluice.e2e.knative.Kubectl.service;
 import static dev.sluice.e2e.knative.Kubectl.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.e2e.harness.Answer;
 import dev.sluice.e2e.harness.Installed;
 import java.time.Instant;
 import java.util.Map;
@@ -50,6 +51,13 @@ interface ThroughUpheavals {
         assertThat(kubectl().call("old-legacy").ok().text()).isEqualTo("four");
         assertThat(kubectl().names("rev -l serving.knative.dev/configuration=legacy"))
                 .containsExactly("legacy-00004", "legacy-00007");
+        kubectl().ready("dm/legacy.example.org");
+        assertThat(kubectl().callMapped("legacy.example.org").ok().revision()).isEqualTo("legacy-00007");
+        kubectl().failing("dm/legacy.example.org --namespace=default", "DomainAlreadyClaimed");
+        kubectl()
+                .run("delete dm/legacy.example.org --namespace=default --timeout=60s")
+                .ok();
+        kubectl().run("delete dm/legacy.example.org --timeout=60s").ok();
         assertThat(traffic(kubectl().deploy(service("legacy", "eight", "")))).startsWith("100% legacy-00008");
         assertThat(traffic(kubectl().ready("ksvc/moved"))).containsExactly("100% moved-00001");
         eventually(
@@ -70,7 +78,9 @@ interface ThroughUpheavals {
                                 "  template:\n    metadata: {annotations: {autoscaling.knative.dev/minScale: '1'}}\n"));
         kubectl().deploy(WithKubectl.asleep(service("kept", "two", "{revisionName: kept-00001, percent: 100}")));
         String pod = kubectl().call("kept").ok().pod();
-        String objects = "ksvc/kept cfg/kept rt/kept rev/kept-00001 rev/kept-00002";
+        kubectl().deploy(Kubectl.mapping("kept.example.org", "kept"));
+        kubectl().deploy(Kubectl.mapping("doomed.example.org", "doomed"));
+        String objects = "ksvc/kept cfg/kept rt/kept rev/kept-00001 rev/kept-00002 service/kept dm/kept.example.org";
         eventually(
                 "the second revision's rest",
                 () -> label(kubectl().get("rev kept-00002"), "routingState"),
@@ -80,7 +90,9 @@ interface ThroughUpheavals {
         scale("gateway", 0);
         assertThat(kubectl().apply(service("new", "one", "")).refusal()).contains("failed calling webhook");
         kubectl().run("create configmap unrelated").ok();
-        kubectl().run("delete ksvc doomed --cascade=foreground --timeout=90s").ok();
+        kubectl()
+                .run("delete ksvc/doomed dm/doomed.example.org --cascade=foreground --timeout=90s")
+                .ok();
         scale("gateway", 1);
         eventually(
                 "the webhook",
@@ -90,6 +102,12 @@ interface ThroughUpheavals {
                 status -> status == 0);
         eventually("the deletion", () -> kubectl().rest("GET", "doomed", "").status(), status -> status == 404);
         kubectl().deploy(WithKubectl.asleep(service("new", "one", "")));
+        eventually(
+                "the host's release",
+                () -> Answer.to(kubectl().sluice().admin("/api/v1/domainmappings"))
+                        .ok()
+                        .text(),
+                list -> !list.contains("doomed.example.org"));
         assertThat(versions(objects)).as("writes after a restart").isEqualTo(versions);
 
         scale("rollout", 0);
@@ -105,7 +123,8 @@ interface ThroughUpheavals {
         assertThat(traffic(rebuilt)).containsExactly("100% kept-00001");
         assertThat(rebuilt.at("/status/latestCreatedRevisionName").asString()).isEqualTo("kept-00002");
         assertThat(kubectl().call("kept").ok().pod()).isEqualTo(pod);
-        kubectl().run("delete ksvc kept").ok();
+        eventually("its host", () -> kubectl().callMapped("kept.example.org").pod(), pod::equals);
+        kubectl().run("delete ksvc/kept dm/kept.example.org").ok();
     }
 
     @Test
@@ -124,6 +143,10 @@ interface ThroughUpheavals {
 
     /** Leaves the objects of a service whose template has changed seven times. */
     private void playKnative() {
+        // The older of two mappings is not the one that Knative gave the host to.
+        String mapping = Kubectl.mapping("legacy.example.org", "legacy")
+                .replace(".org}", ".org, finalizers: [domainmappings.serving.knative.dev]}");
+        kubectl().fed(mapping, "apply --namespace=default -f -").ok();
         String spec =
                 "{containers: [{name: user-container, image: 'dev.local/test-app:1', env: [{name: TEXT, value: %s}], resources: {}, readinessProbe: {successThreshold: 1, tcpSocket: {port: 0}}}], containerConcurrency: 0, timeoutSeconds: 300, enableServiceLinks: false}";
         String traffic = "[{latestRevision: true, percent: 100}, {revisionName: legacy-00004, percent: 0, tag: old}]";
@@ -142,6 +165,8 @@ interface ThroughUpheavals {
             create("Revision", "legacy-0000" + generation, configuration + labels, spec.formatted(text));
             kubectl().setStatus("rev/legacy-0000" + generation, "{conditions: [{type: Ready, status: 'True'}]}");
         });
+        kubectl().apply(mapping).ok();
+        kubectl().setStatus("dm/legacy.example.org", "{conditions: [{type: DomainClaimed, status: 'True'}]}");
         kubectl().setStatus("ksvc/legacy", """
                 {observedGeneration: 1, latestCreatedRevisionName: legacy-00007, latestReadyRevisionName: legacy-00007,
                  traffic: [{revisionName: legacy-00007, latestRevision: true, percent: 100}, {revisionName: legacy-00004, tag: old}]}""");

@@ -4,6 +4,7 @@ import static dev.sluice.e2e.knative.Kubectl.annotation;
 import static dev.sluice.e2e.knative.Kubectl.condition;
 import static dev.sluice.e2e.knative.Kubectl.eventually;
 import static dev.sluice.e2e.knative.Kubectl.label;
+import static dev.sluice.e2e.knative.Kubectl.mapping;
 import static dev.sluice.e2e.knative.Kubectl.service;
 import static dev.sluice.e2e.knative.Kubectl.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.e2e.harness.Answer;
 import dev.sluice.e2e.harness.Load;
 import dev.sluice.e2e.harness.SideBySide;
+import java.io.IOException;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -28,13 +30,22 @@ public interface WithKubectl {
                 .isEqualTo("user-container");
         assertThat(kubectl().run("get ksvc store").ok()).contains("LATESTREADY", "store-00001", "True");
         JsonNode configuration = kubectl().get("cfg store");
-        for (JsonNode child : List.of(configuration, kubectl().get("rt store"))) {
+        JsonNode route = kubectl().get("rt store");
+        JsonNode name = kubectl().get("service store");
+        for (JsonNode child : List.of(configuration, route, name)) {
             assertThat(child.at("/metadata/ownerReferences/0/uid")).isEqualTo(created.at("/metadata/uid"));
             assertThat(child.at("/metadata/labels/team").asString()).isEqualTo("shop");
             assertThat(label(child, "service")).isEqualTo("store");
             assertThat(annotation(child, "creator")).isNotEmpty().isEqualTo(annotation(created, "creator"));
-            assertThat(condition(child, "Ready").path("status").asString()).isEqualTo("True");
         }
+        assertThat(List.of(configuration, route))
+                .allMatch(child ->
+                        condition(child, "Ready").path("status").asString().equals("True"));
+        assertThat(label(name, "route")).isEqualTo("store");
+        assertThat(kubectl()
+                        .names("pods -l serving.knative.dev/serviceUID="
+                                + created.at("/metadata/uid").asString()))
+                .hasSize(1);
         JsonNode revision = kubectl().get("rev store-00001");
         assertThat(revision.at("/metadata/ownerReferences/0/uid")).isEqualTo(configuration.at("/metadata/uid"));
         assertThat(label(revision, "configurationGeneration") + label(revision, "routingState"))
@@ -92,6 +103,54 @@ public interface WithKubectl {
         assertThat(kubectl().call("cart").ok().text()).isEqualTo("one");
         assertThat(kubectl().fed(broken, "diff -f -").ok()).isEmpty();
         kubectl().run("delete ksvc cart").ok();
+    }
+
+    @SideBySide
+    default void aMissingImageFailsTheRevisionAndAllThatDependsOnIt() throws IOException {
+        try (var registry = new EmptyRegistry()) {
+            kubectl()
+                    .apply(service("ghost", "one", "").replace("dev.local", registry.address()))
+                    .ok();
+
+            JsonNode ready = kubectl().failing("ksvc/ghost", "RevisionFailed");
+            assertThat(ready.path("message").asString()).contains("no such image (404)", "test-app:1");
+            kubectl().failing("rev/ghost-00001", "ContainerMissing");
+            kubectl().failing("cfg/ghost", "RevisionFailed");
+            kubectl().failing("rt/ghost", "RevisionMissing");
+            kubectl().run("delete ksvc ghost").ok();
+        }
+    }
+
+    @SideBySide
+    default void aHostStaysWithTheNamespaceThatMappedItFirstUntilThatLetsGo() {
+        String host = "shop.example.org";
+        String rivals = "dm/" + host + " --namespace=default";
+        assertThat(kubectl().apply(mapping("a.b.example.com", "first")).refusal())
+                .contains("is reserved");
+        kubectl().apply(mapping(host, "first")).ok();
+        kubectl().failing("dm/" + host, "ResolveFailed");
+        kubectl().apply(asleep(service("first", "one", ""))).ok();
+        assertThat(kubectl().ready("dm/" + host).at("/status/url").asString()).isEqualTo("http://" + host);
+
+        kubectl()
+                .fed(
+                        asleep(service("second", "two", "")) + "---\n" + mapping(host, "second"),
+                        "apply --namespace=default -f -")
+                .ok();
+        kubectl().failing(rivals, "DomainAlreadyClaimed");
+        assertThat(condition(kubectl().get(rivals), "DomainClaimed")
+                        .path("status")
+                        .asString())
+                .isEqualTo("False");
+        assertThat(kubectl().callMapped(host).ok().text()).isEqualTo("one");
+
+        kubectl().run("delete dm/" + host + " ksvc/first").ok();
+        kubectl().ready(rivals);
+        assertThat(kubectl().callMapped(host).ok().text()).isEqualTo("two");
+
+        kubectl().run("delete " + rivals).ok();
+        eventually("the host's end", () -> kubectl().callMapped(host).status(), status -> status == 404);
+        kubectl().run("delete ksvc second --namespace=default").ok();
     }
 
     @SideBySide

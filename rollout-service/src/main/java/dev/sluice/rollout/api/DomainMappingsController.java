@@ -5,16 +5,10 @@ import dev.sluice.rollout.catalog.DomainRegistrar;
 import dev.sluice.rollout.catalog.Domains;
 import dev.sluice.rollout.catalog.Request;
 import dev.sluice.rollout.domain.DomainMapping;
-import dev.sluice.rollout.domain.MappingConditions;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.manifest.DomainMappingReader;
-import dev.sluice.rollout.manifest.Keys;
+import dev.sluice.rollout.manifest.Managers;
 import dev.sluice.rollout.settings.Policies;
-import dev.sluice.rollout.status.Condition;
-import dev.sluice.rollout.traffic.Hosts;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -34,15 +28,13 @@ class DomainMappingsController {
     private final Domains domains;
     private final DomainRegistrar registrar;
     private final DomainMappingReader reader;
-    private final Hosts hosts;
-
-    record Status(long observedGeneration, List<Condition> conditions, String url, Map<String, String> address) {}
+    private final Views views;
 
     DomainMappingsController(Catalog catalog, DomainRegistrar registrar, Policies policies) {
         this.domains = catalog.domains();
         this.registrar = registrar;
         this.reader = policies.mappingReader();
-        this.hosts = policies.hosts();
+        this.views = new Views(policies.hosts());
     }
 
     @GetMapping({"/api/v1/domainmappings", MAPPINGS})
@@ -70,7 +62,8 @@ class DomainMappingsController {
     Mono<Void> put(ServerWebExchange exchange, @PathVariable String namespace, @PathVariable String host) {
         var call = new Call(exchange, "dryRun");
         return call.body()
-                .flatMap(body -> registrar.apply(reader.read(body, namespace, host), call.caller(), request(call)))
+                .flatMap(body -> registrar.apply(
+                        reader.read(body, namespace, host), null, call.caller()::mayRead, request(call)))
                 .flatMap(applied ->
                         call.answer(applied.created() ? HttpStatus.CREATED : HttpStatus.OK, view(applied.mapping())));
     }
@@ -78,7 +71,9 @@ class DomainMappingsController {
     @DeleteMapping(MAPPING)
     Mono<Void> delete(ServerWebExchange exchange, @PathVariable String namespace, @PathVariable String host) {
         var call = new Call(exchange, "dryRun");
-        return registrar.delete(namespace, host, request(call)).flatMap(mapping -> call.answer(view(mapping)));
+        return registrar
+                .delete(namespace, host, request(call), mapping -> Managers.requireRest(host, mapping.manager()))
+                .flatMap(mapping -> call.answer(view(mapping)));
     }
 
     /** A condition that was ignored would be worse than none. */
@@ -91,28 +86,6 @@ class DomainMappingsController {
     }
 
     private Views.Resource view(DomainMapping mapping) {
-        Map<String, String> annotations = new TreeMap<>(mapping.written().annotations());
-        annotations.put(Keys.CREATOR, mapping.creator());
-        annotations.put(Keys.LAST_MODIFIER, mapping.lastModifier());
-        String url = hosts.publicUrl(mapping.host());
-        return new Views.Resource(
-                DomainMapping.API_VERSION,
-                DomainMapping.KIND,
-                new Views.Metadata(
-                        mapping.host(),
-                        mapping.namespace(),
-                        mapping.uid(),
-                        null,
-                        mapping.generation(),
-                        mapping.createdAt(),
-                        mapping.written().labels(),
-                        annotations),
-                Map.of("ref", mapping.written().ref()),
-                new Status(
-                        mapping.generation(),
-                        MappingConditions.of(
-                                mapping, domains.serviceAt(mapping.target()).orElse(null), hosts),
-                        url,
-                        Map.of("url", url)));
+        return views.mapping(mapping, domains.serviceAt(mapping.target()).orElse(null));
     }
 }

@@ -4,10 +4,12 @@ import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.Feed;
 import dev.sluice.contract.knative.Manager;
+import dev.sluice.contract.knative.MappingMirror;
 import dev.sluice.contract.knative.Mirror;
 import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.leader.Leadership;
 import dev.sluice.rollout.catalog.Catalog;
+import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.revision.Revision;
 import dev.sluice.rollout.service.Service;
 import dev.sluice.rollout.settings.Policies;
@@ -22,13 +24,14 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import tools.jackson.core.type.TypeReference;
 
-/** The feed of the services that Kubernetes objects manage, from which the gateway writes their status. */
+/** The feeds from which the gateway writes the status of Kubernetes objects: their services, and all custom hosts. */
 @RestController
 class MirrorsController implements Catalog.Listener {
     private static final int RECENT_EVENTS = 20;
     private static final TypeReference<Map<String, Object>> MAP = new TypeReference<>() {};
 
     private final Feed<Mirror> feed = new Feed<>();
+    private final Feed<MappingMirror> mappings = new Feed<>();
     private final Set<ServiceId> mirrored = new HashSet<>();
     private final Views views;
     private final Leadership leadership;
@@ -41,6 +44,25 @@ class MirrorsController implements Catalog.Listener {
     @GetMapping(Mirror.FEED)
     Flux<ServerSentEvent<String>> events() {
         return feed.events();
+    }
+
+    @GetMapping(MappingMirror.FEED)
+    Flux<ServerSentEvent<String>> mappingEvents() {
+        return mappings.events();
+    }
+
+    @Override
+    public void mapped(String host, @Nullable DomainMapping mapping, @Nullable Service target) {
+        if (mapping == null) {
+            mappings.delete(host);
+        } else {
+            mappings.put(
+                    host,
+                    new MappingMirror(
+                            mapping.namespace(),
+                            mapping.manager(),
+                            plain(views.mapping(mapping, target).status())));
+        }
     }
 
     @Override
@@ -57,6 +79,7 @@ class MirrorsController implements Catalog.Listener {
     @Override
     public void loaded() {
         feed.open(leadership.epoch());
+        mappings.open(leadership.epoch());
     }
 
     static Map<String, Object> plain(Object view) {

@@ -1,6 +1,5 @@
 package dev.sluice.rollout.api;
 
-import dev.sluice.contract.knative.Manager;
 import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.knative.RevisionOrder;
 import dev.sluice.contract.knative.Ruling;
@@ -8,6 +7,7 @@ import dev.sluice.rollout.catalog.Catalog;
 import dev.sluice.rollout.catalog.Registrar;
 import dev.sluice.rollout.catalog.Request;
 import dev.sluice.rollout.input.Refusal;
+import dev.sluice.rollout.manifest.Managers;
 import dev.sluice.rollout.manifest.ObjectReader;
 import dev.sluice.rollout.service.Editor;
 import dev.sluice.rollout.service.ObjectDoor;
@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
@@ -27,7 +26,7 @@ import reactor.core.scheduler.Schedulers;
 /** Where the gateway brings Kubernetes objects, to be judged and stored as a REST call's manifest is. */
 @RestController
 class ObjectsController {
-    private static final Request BY_THE_GATEWAY = request("gateway", false);
+    static final Request BY_THE_GATEWAY = request("gateway", false);
 
     private final Catalog catalog;
     private final Registrar registrar;
@@ -64,12 +63,11 @@ class ObjectsController {
     @PostMapping(ObjectOrder.Deletion.PATH)
     Mono<Ruling> delete(@RequestBody ObjectOrder.Deletion order) {
         return ruling(() -> registrar
-                .delete(order.service(), BY_THE_GATEWAY, service -> {
-                    Manager manager = service.definition().manager();
-                    if (manager == null || !manager.uid().equals(order.uid())) {
-                        throw new Refusal(HttpStatus.CONFLICT, service.id() + " has another manager by now.");
-                    }
-                })
+                .delete(
+                        order.service(),
+                        BY_THE_GATEWAY,
+                        service -> Managers.requireObject(
+                                service.id(), service.definition().manager(), order.uid()))
                 .thenReturn(Ruling.ACCEPTED));
     }
 
@@ -113,7 +111,7 @@ class ObjectsController {
     }
 
     /** An outage stays an error. An object has no lines, so a refusal names none. */
-    private static Mono<Ruling> ruling(Supplier<Mono<Ruling>> work) {
+    static Mono<Ruling> ruling(Supplier<Mono<Ruling>> work) {
         return Mono.defer(work)
                 .subscribeOn(Schedulers.boundedElastic())
                 .onErrorResume(
@@ -125,7 +123,7 @@ class ObjectsController {
                                 : Mono.error(refusal));
     }
 
-    private static Request request(String actor, boolean dryRun) {
+    static Request request(String actor, boolean dryRun) {
         return new Request(actor, dryRun, List.of(), List.of());
     }
 }

@@ -2,6 +2,8 @@ package dev.sluice.rollout.api;
 
 import dev.sluice.contract.capacity.RevisionCapacity;
 import dev.sluice.contract.capacity.ServiceCapacity;
+import dev.sluice.rollout.domain.DomainMapping;
+import dev.sluice.rollout.domain.MappingConditions;
 import dev.sluice.rollout.manifest.Keys;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.ScaleOverride;
@@ -26,7 +28,7 @@ import java.util.TreeMap;
 import org.apache.commons.text.CaseUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Services, revisions and events in Knative's shape. */
+/** Services, revisions, mappings and events in Knative's shape. */
 final class Views {
     record Resource(String apiVersion, String kind, Metadata metadata, Object spec, Object status) {}
 
@@ -72,6 +74,9 @@ final class Views {
             @Nullable Integer actualReplicas,
             @Nullable Integer desiredReplicas,
             @Nullable ScaleOverride scaleOverride) {}
+
+    record MappingStatusView(
+            long observedGeneration, List<Condition> conditions, String url, Map<String, String> address) {}
 
     record ContainerStatus(String name, @Nullable String imageDigest) {}
 
@@ -160,8 +165,30 @@ final class Views {
                         revision.override()));
     }
 
+    Resource mapping(DomainMapping mapping, @Nullable Service target) {
+        Map<String, String> annotations = new TreeMap<>(mapping.written().annotations());
+        annotations.put(Keys.CREATOR, mapping.creator());
+        annotations.put(Keys.LAST_MODIFIER, mapping.lastModifier());
+        String url = hosts.publicUrl(mapping.host());
+        return new Resource(
+                DomainMapping.API_VERSION,
+                DomainMapping.KIND,
+                new Metadata(
+                        mapping.host(),
+                        mapping.namespace(),
+                        mapping.uid(),
+                        null,
+                        mapping.generation(),
+                        mapping.createdAt(),
+                        mapping.written().labels(),
+                        annotations),
+                Map.of("ref", mapping.written().ref()),
+                new MappingStatusView(
+                        mapping.generation(), MappingConditions.of(mapping, target, hosts), url, Map.of("url", url)));
+    }
+
     static Map<String, String> labels(Service service, Revision revision) {
-        Map<String, String> labels = revision.labels(service.definition().uid());
+        Map<String, String> labels = revision.labels(service.definition().ownerUid());
         labels.put(
                 Keys.SERVING + "routingState", revision.reach().state().name().toLowerCase(Locale.ROOT));
         return labels;

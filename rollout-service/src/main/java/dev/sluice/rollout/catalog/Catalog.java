@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.contract.ServiceId;
 import dev.sluice.contract.capacity.ServiceCapacity;
 import dev.sluice.contract.feed.FeedUpdate;
+import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.input.Refusal;
 import dev.sluice.rollout.service.Service;
 import java.util.Collection;
@@ -35,7 +36,7 @@ public final class Catalog {
     private final Map<String, Shelf> byLabel = new ConcurrentHashMap<>();
     private final Map<String, ServiceCapacity> capacities = new ConcurrentHashMap<>();
     private final Set<Consumer<Service>> watchers = ConcurrentHashMap.newKeySet();
-    private final Domains domains = new Domains(this);
+    private final Domains domains;
     private final Listener listener;
     private volatile boolean loaded;
 
@@ -43,12 +44,16 @@ public final class Catalog {
     public interface Listener {
         void changed(ServiceId id, @Nullable Service service, @Nullable ServiceCapacity capacity);
 
-        /** It has heard of every service that there is. */
+        /** A host's mapping has come, changed or gone, or the service that it leads to has. */
+        void mapped(String host, @Nullable DomainMapping mapping, @Nullable Service target);
+
+        /** It has heard of every service and mapping that there is. */
         void loaded();
     }
 
     public Catalog(Listener listener) {
         this.listener = listener;
+        this.domains = new Domains(this, listener);
     }
 
     public Domains domains() {
@@ -171,6 +176,7 @@ public final class Catalog {
         Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after()))
                 .forEach(side -> watchers.forEach(watcher -> watcher.accept(side)));
         listener.changed(change.id(), change.after(), capacity(change.id()));
+        domains.follow(change);
     }
 
     /** Empty after the last key. */

@@ -1,10 +1,13 @@
 package dev.sluice.rollout.catalog;
 
-import dev.sluice.contract.access.Grant;
+import dev.sluice.contract.knative.Manager;
 import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.input.Refusal;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Mono;
 
@@ -26,13 +29,23 @@ public final class DomainRegistrar {
         this.domains = catalog.domains();
     }
 
-    public Mono<Applied> apply(DomainMapping.Written written, Grant caller, Request request) {
+    /**
+     * Creates or updates a mapping.
+     *
+     * @param manager absent for REST
+     * @param mayRead the namespaces that a refusal may name
+     */
+    public Mono<Applied> apply(
+            DomainMapping.Written written, @Nullable Manager manager, Predicate<String> mayRead, Request request) {
         return registrar.run(request, () -> {
             DomainMapping current = domains.find(written.host());
-            if (current != null && !current.namespace().equals(written.namespace())) {
-                throw taken(current, caller);
+            if (current != null) {
+                if (!current.namespace().equals(written.namespace())) {
+                    throw taken(current, mayRead);
+                }
+                current.checkMayBecome(written, manager);
             }
-            DomainMapping next = DomainMapping.of(written, current, request.actor(), Registrar.now());
+            DomainMapping next = DomainMapping.of(written, manager, current, request.actor(), Registrar.now());
             domains.checkNotAShortName(next.host());
             checkRoom(next);
             if (!request.dryRun() && !next.equals(current)) {
@@ -44,10 +57,11 @@ public final class DomainRegistrar {
         });
     }
 
-    /** Gives the mapping as it last was. */
-    public Mono<DomainMapping> delete(String namespace, String host, Request request) {
+    /** Gives the mapping as it last was. {@code check} throws if it is not the caller's. */
+    public Mono<DomainMapping> delete(String namespace, String host, Request request, Consumer<DomainMapping> check) {
         return registrar.run(request, () -> {
             DomainMapping current = domains.get(namespace, host);
+            check.accept(current);
             if (!request.dryRun()) {
                 ledger.commit(host, null);
                 resettle(Stream.of(current));
@@ -69,9 +83,8 @@ public final class DomainRegistrar {
         }
     }
 
-    private static Refusal taken(DomainMapping rival, Grant caller) {
-        String owner =
-                caller.mayRead(rival.namespace()) ? "namespace '" + rival.namespace() + "'" : "another namespace";
+    private static Refusal taken(DomainMapping rival, Predicate<String> mayRead) {
+        String owner = mayRead.test(rival.namespace()) ? "namespace '" + rival.namespace() + "'" : "another namespace";
         return new Refusal(
                 HttpStatus.CONFLICT,
                 "The host '" + rival.host() + "' belongs to " + owner

@@ -21,10 +21,12 @@ import org.springframework.http.HttpStatus;
 /** The catalog's domain mappings. Its public methods are for any thread, the others for the {@link Registrar}'s. */
 public final class Domains {
     private final Catalog catalog;
+    private final Catalog.Listener listener;
     private final ConcurrentNavigableMap<String, DomainMapping> byHost = new ConcurrentSkipListMap<>();
     private final Map<ServiceId, Set<String>> byTarget = new HashMap<>();
 
-    Domains(Catalog catalog) {
+    Domains(Catalog catalog, Catalog.Listener listener) {
+        this.listener = listener;
         this.catalog = catalog;
     }
 
@@ -77,8 +79,7 @@ public final class Domains {
         }
     }
 
-    @Nullable
-    DomainMapping find(String host) {
+    public @Nullable DomainMapping find(String host) {
         return byHost.get(host);
     }
 
@@ -116,5 +117,23 @@ public final class Domains {
             byTarget.computeIfAbsent(mapping.target(), target -> new TreeSet<>())
                     .add(host);
         }
+        tell(host);
+    }
+
+    /** A mapping's status follows from its service. */
+    void follow(Change change) {
+        Stream.concat(Stream.ofNullable(change.before()), Stream.ofNullable(change.after()))
+                .flatMap(side -> hostsOf(side).values().stream())
+                .flatMap(List::stream)
+                .distinct()
+                .forEach(this::tell);
+    }
+
+    private void tell(String host) {
+        DomainMapping mapping = find(host);
+        listener.mapped(
+                host,
+                mapping,
+                mapping == null ? null : serviceAt(mapping.target()).orElse(null));
     }
 }

@@ -1,6 +1,9 @@
 package dev.sluice.rollout.domain;
 
 import dev.sluice.contract.ServiceId;
+import dev.sluice.contract.knative.Manager;
+import dev.sluice.rollout.manifest.Keys;
+import dev.sluice.rollout.manifest.Managers;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -11,9 +14,16 @@ import org.jspecify.annotations.Nullable;
  * also while there is no such service.
  *
  * @param generation counts changes of the reference
+ * @param manager absent if it is managed over REST
  */
 public record DomainMapping(
-        Written written, String uid, Instant createdAt, String creator, String lastModifier, long generation) {
+        Written written,
+        String uid,
+        Instant createdAt,
+        String creator,
+        String lastModifier,
+        long generation,
+        @Nullable Manager manager) {
     public static final String API_VERSION = "serving.knative.dev/v1beta1";
     public static final String KIND = "DomainMapping";
 
@@ -25,9 +35,10 @@ public record DomainMapping(
     public record Ref(String apiVersion, String kind, String name, String namespace) {}
 
     /** {@code current} as it is, if nothing differs. */
-    public static DomainMapping of(Written written, @Nullable DomainMapping current, String actor, Instant now) {
+    public static DomainMapping of(
+            Written written, @Nullable Manager manager, @Nullable DomainMapping current, String actor, Instant now) {
         if (current == null) {
-            return new DomainMapping(written, UUID.randomUUID().toString(), now, actor, actor, 1);
+            return new DomainMapping(written, UUID.randomUUID().toString(), now, actor, actor, 1, manager);
         }
         boolean moved = !written.ref().equals(current.written.ref());
         return new DomainMapping(
@@ -36,7 +47,27 @@ public record DomainMapping(
                 current.createdAt,
                 current.creator,
                 moved ? actor : current.lastModifier,
-                current.generation + (moved ? 1 : 0));
+                current.generation + (moved ? 1 : 0),
+                manager);
+    }
+
+    /** Throws if the other door manages it, and {@code next} doesn't take it over. */
+    public void checkMayBecome(Written next, @Nullable Manager writer) {
+        if (Keys.takesOver(next.annotations())) {
+            return;
+        }
+        if (writer == null) {
+            Managers.requireRest(host(), manager);
+        } else if (manager == null && !isACopyOf(next, writer)) {
+            throw Managers.managedOverRest(host());
+        }
+    }
+
+    /** As when someone moved a host out of a running Knative, whose object was there first. */
+    private boolean isACopyOf(Written object, Manager writer) {
+        return writer.createdAt().isBefore(createdAt)
+                && object.ref().equals(written.ref())
+                && !Keys.takesOver(written.annotations());
     }
 
     public String host() {

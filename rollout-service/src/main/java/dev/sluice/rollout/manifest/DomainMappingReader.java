@@ -1,6 +1,7 @@
 package dev.sluice.rollout.manifest;
 
 import dev.sluice.contract.Namespaces;
+import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.rollout.domain.DomainMapping;
 import dev.sluice.rollout.input.Documents;
 import dev.sluice.rollout.input.Field;
@@ -25,11 +26,18 @@ public final class DomainMappingReader {
 
     private record Document(String apiVersion, String kind, ServiceShape.Metadata metadata, Spec spec, Void status) {}
 
-    private record Spec(DomainMapping.Ref ref, Map<String, String> tls) {}
+    record Spec(DomainMapping.Ref ref, Map<String, String> tls) {}
 
     public DomainMappingReader(Hosts hosts, Namespaces namespaces) {
         this.hosts = hosts;
         this.namespaces = namespaces;
+    }
+
+    public DomainMapping.Written read(ObjectOrder order) {
+        return read(
+                ObjectReader.document(DomainMapping.API_VERSION, DomainMapping.KIND, order.object()),
+                order.service().namespace(),
+                order.service().name());
     }
 
     /** The manifest may leave out the name and namespace, which the path gives. */

@@ -1,5 +1,7 @@
 package dev.sluice.rollout.manifest;
 
+import java.util.Map;
+
 /** The labels and annotations that mean something. */
 public final class Keys {
     public static final String API_VERSION = "serving.knative.dev/v1";
@@ -19,4 +21,8 @@ public final class Keys {
     public static final String CLUSTER_LOCAL = "cluster-local";
 
     private Keys() {}
+
+    public static boolean takesOver(Map<String, String> annotations) {
+        return "true".equals(annotations.get(TAKE_OVER));
+    }
 }

@@ -26,7 +26,7 @@ public record Manifest(
 
     /** Whether it may take the service from the other door. */
     public boolean takesOver() {
-        return "true".equals(annotations.get(Keys.TAKE_OVER));
+        return Keys.takesOver(annotations);
     }
 
     public boolean routed() {

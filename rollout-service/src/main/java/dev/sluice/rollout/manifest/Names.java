@@ -9,6 +9,8 @@ final class Names {
 
     private static final Pattern DNS_1035 = Pattern.compile("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
     private static final Pattern DNS_1123 = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Pattern SUBDOMAIN =
+            Pattern.compile("(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
     private static final String WORD = "[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
     private static final Pattern KEY = Pattern.compile("([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?" + WORD);
     private static final Pattern LABEL_VALUE = Pattern.compile("(" + WORD + ")?");
@@ -22,6 +24,14 @@ final class Names {
 
     static void checkName(Field name) {
         check(name, DNS_1123, "lower-case letters, digits and '-'");
+    }
+
+    /** For the name of another object, if one is given. */
+    static void checkReference(Field name) {
+        name.refuseIf(
+                !name.text().isEmpty() && !SUBDOMAIN.matcher(name.text()).matches(),
+                "must be up to 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end of each part, not "
+                        + name.quoted());
     }
 
     static void checkLabelValue(Field label) {

@@ -67,16 +67,14 @@ public final class ObjectReader {
     }
 
     private Submission read(ServiceId id, Written written) {
-        Map<String, Object> service = Map.of(
-                "apiVersion",
-                Keys.API_VERSION,
-                "kind",
-                "Service",
-                "metadata",
-                metadata(written),
-                "spec",
-                written.spec());
-        return reader.readOne(JsonMapper.shared().writeValueAsBytes(service), id);
+        return reader.readOne(document(Keys.API_VERSION, "Service", written), id);
+    }
+
+    /** As the body of a REST call. */
+    static byte[] document(String apiVersion, String kind, Written written) {
+        return JsonMapper.shared()
+                .writeValueAsBytes(Map.of(
+                        "apiVersion", apiVersion, "kind", kind, "metadata", metadata(written), "spec", written.spec()));
     }
 
     /** A Route names the Configuration whose latest revision it follows, where a Service names nothing. */

@@ -69,6 +69,10 @@ public final class PodRules {
         Field cluster = defaults.configMap("defaults");
         checkAndDefaultLimits(spec, cluster);
         refuseAll(spec, NEVER);
+        Stream.of("serviceAccountName", "serviceAccount", "runtimeClassName", "priorityClassName")
+                .map(spec::get)
+                .forEach(Names::checkReference);
+        Stream.concat(Stream.of(spec), allContainers(spec).stream()).forEach(PodRules::checkUserAndGroups);
         List<Field> containers = spec.get("containers").items();
         if (containers.isEmpty()) {
             spec.get("containers").refuse("is required; list a container with its image");
@@ -98,6 +102,14 @@ public final class PodRules {
             Field field = parent.get(name);
             field.refuseIf(field.present() && !Boolean.FALSE.equals(field.value()), "can't be honoured; " + advice);
         });
+    }
+
+    private static void checkUserAndGroups(Field podOrContainer) {
+        Field security = podOrContainer.get("securityContext");
+        Stream.concat(
+                        Stream.of("runAsUser", "runAsGroup", "fsGroup").map(security::get),
+                        security.get("supplementalGroups").items().stream())
+                .forEach(id -> id.whole(0, Integer.MAX_VALUE));
     }
 
     private static void checkInitContainer(Field container) {

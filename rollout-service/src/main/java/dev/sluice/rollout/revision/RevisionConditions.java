@@ -28,7 +28,8 @@ public final class RevisionConditions {
         Fault failure = findings.failure();
         if (failure != null) {
             switch (failure.kind()) {
-                case CRASH, PULL -> container = Condition.unmet(CONTAINER, failure.reason(), failure.message());
+                case CRASH -> container = Condition.unmet(CONTAINER, failure.reason(), failure.message());
+                case PULL -> container = Condition.unmet(CONTAINER, "ContainerMissing", failure.message());
                 case UNSCHEDULABLE -> resources = Condition.unknown(RESOURCES, failure.reason(), failure.message());
                 case CONFIG, REFUSED, UNSUPPORTED, DEADLINE ->
                     resources = Condition.unmet(RESOURCES, failure.reason(), failure.message());

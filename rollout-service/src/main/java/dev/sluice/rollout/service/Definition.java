@@ -25,6 +25,11 @@ public record Definition(
         Manifest manifest,
         @Nullable Manager manager) {
 
+    /** The uid that its revisions and pods are labelled with: the object's, if one manages it. */
+    public String ownerUid() {
+        return manager == null ? uid : manager.uid();
+    }
+
     Definition managedBy(@Nullable Manager next) {
         return new Definition(
                 uid,

@@ -1,12 +1,10 @@
 package dev.sluice.rollout.service;
 
 import dev.sluice.contract.knative.Manager;
-import dev.sluice.rollout.input.Refusal;
-import dev.sluice.rollout.manifest.Keys;
+import dev.sluice.rollout.manifest.Managers;
 import dev.sluice.rollout.manifest.Manifest;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /** The way by which a change comes. Each service has one manager, and the other door is refused its spec. */
 public interface Door {
@@ -36,13 +34,6 @@ public interface Door {
 
     /** Throws if a Kubernetes object manages the service. */
     static void requireRest(Service service) {
-        Manager manager = service.definition().manager();
-        if (manager != null) {
-            throw new Refusal(
-                    HttpStatus.CONFLICT,
-                    service.id() + " is managed by its Kubernetes " + manager.kind()
-                            + " object, so change or delete that. To manage it over REST instead, apply it with the annotation "
-                            + Keys.TAKE_OVER + ": \"true\".");
-        }
+        Managers.requireRest(service.id(), service.definition().manager());
     }
 }

@@ -3,13 +3,11 @@ package dev.sluice.rollout.service;
 import dev.sluice.contract.knative.Manager;
 import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.knative.Past;
-import dev.sluice.rollout.input.Refusal;
-import dev.sluice.rollout.manifest.Keys;
+import dev.sluice.rollout.manifest.Managers;
 import dev.sluice.rollout.manifest.Manifest;
 import dev.sluice.rollout.manifest.ObjectReader;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /**
  * The door of a Kubernetes object.
@@ -27,11 +25,7 @@ public record ObjectDoor(ObjectOrder order, boolean review, ObjectReader reader)
             @Nullable Service current, Manifest manifest, Editor editor, Predicate<String> takenElsewhere) {
         Manager before = current == null ? null : current.definition().manager();
         if (current != null && before == null && !manifest.takesOver() && !isACopy(current, manifest)) {
-            throw new Refusal(
-                    HttpStatus.CONFLICT,
-                    current.id()
-                            + " is managed over REST, so change it there. To manage it by this object instead, add the annotation "
-                            + Keys.TAKE_OVER + ": \"true\".");
+            throw Managers.managedOverRest(current.id());
         }
         boolean sameObject = before != null && before.uid().equals(manager().uid());
         if (review && before != null && !sameObject) {

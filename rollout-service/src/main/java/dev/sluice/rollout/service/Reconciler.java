@@ -251,7 +251,7 @@ public final class Reconciler {
 
     private List<RevisionPlan> plans(List<Revision> planned, Service service) {
         return planned.stream()
-                .map(revision -> planner.plan(revision, service.definition().uid()))
+                .map(revision -> planner.plan(revision, service.definition().ownerUid()))
                 .toList();
     }
 }

@@ -52,6 +52,7 @@ class CrdsTest {
                         "config,cfg",
                         ConfigurationSpec.class,
                         "LatestCreated,LatestReady,Ready,Reason"),
+                Arguments.of("DomainMapping", "dm", DomainMappingReader.Spec.class, "URL,Ready,Reason"),
                 Arguments.of("Route", "rt", RouteSpec.class, "URL,Ready,Reason"),
                 Arguments.of(
                         "Revision",
@@ -69,7 +70,7 @@ class CrdsTest {
                 "type", "object", "properties", map("spec", schema(spec), "status", map("type", "object", OPEN, true)));
         var version = map(
                 "name",
-                "v1",
+                kind.equals("DomainMapping") ? "v1beta1" : "v1",
                 "served",
                 true,
                 "storage",

@@ -2,10 +2,12 @@ package dev.sluice.gateway.cluster.knative;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.contract.knative.MappingMirror;
 import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.knative.RevisionOrder;
 import dev.sluice.contract.knative.Ruling;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Configuration;
+import dev.sluice.gateway.cluster.knative.KnativeObject.DomainMapping;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Revision;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Route;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Service;
@@ -63,6 +65,7 @@ final class Admission {
             case "Service" -> review(request, Service.class, ObjectOrder.REVIEW);
             case "Configuration" -> review(request, Configuration.class, ObjectOrder.REVIEW);
             case "Route" -> review(request, Route.class, ObjectOrder.REVIEW_ROUTE);
+            case "DomainMapping" -> review(request, DomainMapping.class, MappingMirror.REVIEW);
             case "Revision" -> reviewRevision(request);
             default -> Mono.just(allowed());
         };
@@ -70,7 +73,7 @@ final class Admission {
 
     private Mono<ObjectNode> review(JsonNode request, Class<? extends KnativeObject> kind, String path) {
         KnativeObject object = read(request, kind);
-        if (!object.standsAlone() && kind != Service.class) {
+        if (!object.standsAlone() && (kind == Configuration.class || kind == Route.class)) {
             // It only shows its Service, and the controller puts it back.
             return Mono.just(allowed());
         }

@@ -3,14 +3,16 @@ package dev.sluice.gateway.cluster.knative;
 import dev.sluice.contract.Namespaces;
 import dev.sluice.contract.leader.Leadership;
 import dev.sluice.gateway.cluster.kubernetes.ClusterApi;
+import dev.sluice.gateway.cluster.kubernetes.Looks;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +28,7 @@ final class KnativeApi implements AutoCloseable {
     private final Namespaces namespaces;
     private final Leadership leadership;
     private final Rollout rollout;
+    private final Looks looks;
     private final Registration registration;
     private final Certificates certificates;
     private final WebhookServer server;
@@ -33,16 +36,23 @@ final class KnativeApi implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "knative-api"));
     private final CountDownLatch looked = new CountDownLatch(1);
 
-    private List<Runnable> stops = List.of();
+    private @Nullable Runnable stopServices;
+    private @Nullable Runnable stopMappings;
     private String said = "";
     private volatile boolean on;
 
     KnativeApi(
-            ClusterApi api, Namespaces namespaces, Leadership leadership, Rollout rollout, KnativeSettings settings) {
+            ClusterApi api,
+            Namespaces namespaces,
+            Leadership leadership,
+            Rollout rollout,
+            Looks looks,
+            KnativeSettings settings) {
         this.api = api;
         this.namespaces = namespaces;
         this.leadership = leadership;
         this.rollout = rollout;
+        this.looks = looks;
         registration = new Registration(api, namespaces, settings);
         certificates = new Certificates(settings.service() + "." + namespaces.own() + ".svc", Instant.now());
         server = new WebhookServer(settings.bind(), settings.port(), certificates, new Admission(rollout));
@@ -63,16 +73,18 @@ final class KnativeApi implements AutoCloseable {
     @Override
     public void close() {
         thread.shutdownNow();
-        control(false);
+        control(false, false);
         server.close();
     }
 
     /** While the API server can't say, all stays as it is. */
     private void look() {
         try {
-            Optional<String> off = new Presence(api).objection();
+            var presence = new Presence(api);
+            Optional<String> off = presence.objection();
             on = off.isEmpty();
-            control(on && !leadership.standsBy());
+            boolean controls = on && !leadership.standsBy();
+            control(controls, controls && presence.servesMappings());
             registration.keep(certificates.toPublish(Instant.now()), off, leadership.leads());
             certificates.published(Instant.now());
             say(off.map(why -> "The Knative API is off (REST is not affected): " + why)
@@ -88,18 +100,24 @@ final class KnativeApi implements AutoCloseable {
         looked.countDown();
     }
 
-    private synchronized void control(boolean wanted) {
-        if (!wanted) {
-            stops.forEach(Runnable::run);
-            stops = List.of();
-        } else if (stops.isEmpty() && !thread.isShutdown()) {
-            stops = startControllers();
-        }
+    private synchronized void control(boolean services, boolean mappings) {
+        stopServices = keep(
+                stopServices,
+                services,
+                () -> new ServingController(api, namespaces, leadership, rollout, looks)::close);
+        stopMappings =
+                keep(stopMappings, mappings, () -> new MappingController(api, namespaces, leadership, rollout)::close);
     }
 
-    /** Gives what stops each. */
-    private List<Runnable> startControllers() {
-        return List.of(new ServingController(api, namespaces, leadership, rollout)::close);
+    /** Starts or stops one controller. It is known by what stops it. */
+    private @Nullable Runnable keep(@Nullable Runnable stop, boolean wanted, Supplier<Runnable> start) {
+        if (wanted && !thread.isShutdown()) {
+            return stop == null ? start.get() : stop;
+        }
+        if (stop != null) {
+            stop.run();
+        }
+        return null;
     }
 
     private void say(String news) {

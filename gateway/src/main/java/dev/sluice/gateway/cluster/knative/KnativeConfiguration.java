@@ -5,6 +5,7 @@ import dev.sluice.contract.leader.Leadership;
 import dev.sluice.contract.link.Neighbours;
 import dev.sluice.contract.link.Role;
 import dev.sluice.gateway.cluster.kubernetes.ClusterApi;
+import dev.sluice.gateway.cluster.kubernetes.Looks;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -23,10 +24,11 @@ class KnativeConfiguration {
             Namespaces namespaces,
             Leadership leadership,
             Neighbours neighbours,
+            Looks looks,
             KnativeSettings settings,
             MeterRegistry meters) {
         var knative = new KnativeApi(
-                api, namespaces, leadership, new Rollout(neighbours.reach("rollout", Role.SERVICE)), settings);
+                api, namespaces, leadership, new Rollout(neighbours.reach("rollout", Role.SERVICE)), looks, settings);
         Gauge.builder("sluice.gateway.knative.api", () -> knative.isOn() ? 1 : 0)
                 .description("1 while Sluice serves Knative's API")
                 .register(meters);

@@ -51,6 +51,13 @@ public abstract class KnativeObject extends CustomResource<Map<String, Object>, 
     @Plural("revisions")
     public static final class Revision extends KnativeObject {}
 
+    /** Manages a custom host, which is its name. */
+    @Group(GROUP)
+    @Version("v1beta1")
+    @Kind("DomainMapping")
+    @Plural("domainmappings")
+    public static final class DomainMapping extends KnativeObject {}
+
     String name() {
         return getMetadata().getName();
     }

@@ -2,8 +2,10 @@ package dev.sluice.gateway.cluster.knative;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.gateway.cluster.knative.KnativeObject.DomainMapping;
 import dev.sluice.gateway.cluster.kubernetes.ClusterApi;
 import io.fabric8.kubernetes.api.model.APIResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.List;
 import java.util.Optional;
@@ -32,14 +34,22 @@ record Presence(ClusterApi api) {
                 .isPresent()) {
             return Optional.of("Knative is running: its Deployment " + NAMESPACE + "/controller has replicas");
         }
-        boolean served = api.call(client -> Optional.ofNullable(client.getApiResources(KnativeObject.API_VERSION)))
+        return serves(KnativeObject.API_VERSION, "services", "configurations", "routes", "revisions")
+                ? Optional.empty()
+                : Optional.of("its CRDs are missing: apply the chart's directory crds with kubectl");
+    }
+
+    /** An older install may lack this one CRD, since an upgrade adds none. */
+    boolean servesMappings() {
+        return serves(HasMetadata.getApiVersion(DomainMapping.class), "domainmappings");
+    }
+
+    private boolean serves(String apiVersion, String... plurals) {
+        return api.call(client -> Optional.ofNullable(client.getApiResources(apiVersion)))
                 .map(list ->
                         list.getResources().stream().map(APIResource::getName).toList())
                 .orElse(List.of())
-                .containsAll(List.of("services", "configurations", "routes", "revisions"));
-        return served
-                ? Optional.empty()
-                : Optional.of("its CRDs are missing: apply the chart's directory crds with kubectl");
+                .containsAll(List.of(plurals));
     }
 
     private static boolean runs(Deployment controller) {

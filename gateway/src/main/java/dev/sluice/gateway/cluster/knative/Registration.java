@@ -91,7 +91,9 @@ record Registration(ClusterApi api, Namespaces namespaces, KnativeSettings setti
                 .withService(
                         new ServiceReference(settings.service(), namespaces.own(), WebhookServer.PATH, settings.port()))
                 .endClientConfig()
-                .addToRules(rule("v1", "services", "configurations", "routes", "revisions"))
+                .addToRules(
+                        rule("v1", "services", "configurations", "routes", "revisions"),
+                        rule("v1beta1", "domainmappings"))
                 .withObjectSelector(new LabelSelector())
                 .withNamespaceSelector(served(seen))
                 .addNewMatchCondition("request.userInfo.username != '" + settings.user() + "'", "not-by-sluice")

@@ -9,6 +9,7 @@ import dev.sluice.contract.leader.Leadership;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Revision;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Route;
 import dev.sluice.gateway.cluster.kubernetes.ClusterApi;
+import dev.sluice.gateway.cluster.kubernetes.Looks;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Hears of every change to an object or a service, and has the two brought into step. Only the leader runs one. */
 final class ServingController implements AutoCloseable {
     private final Leadership leadership;
+    private final Looks looks;
     private final Inventory inventory;
     private final RevisionObjects revisions;
     private final Sync sync;
@@ -30,11 +32,12 @@ final class ServingController implements AutoCloseable {
     /** By Route that stands alone, the Configuration that was last seen to have it. */
     private final Map<ServiceId, ServiceId> routed = new ConcurrentHashMap<>();
 
-    ServingController(ClusterApi api, Namespaces namespaces, Leadership leadership, Rollout rollout) {
+    ServingController(ClusterApi api, Namespaces namespaces, Leadership leadership, Rollout rollout, Looks looks) {
+        this.looks = looks;
         this.leadership = leadership;
         inventory = new Inventory(api, namespaces);
         revisions = new RevisionObjects(api, inventory, rollout);
-        sync = new Sync(api, inventory, mirrors, rollout, revisions);
+        sync = new Sync(api, inventory, mirrors, rollout, revisions, looks);
         feed = new FeedFollower<>(rollout.neighbour(), Mirror.FEED, Mirror.class);
         feed.follow(Runnable::run, update -> learn(update, namespaces));
         var unused = CompletableFuture.allOf(
@@ -49,6 +52,7 @@ final class ServingController implements AutoCloseable {
         queue.close();
         feed.close();
         inventory.close();
+        looks.forgetAll();
     }
 
     private boolean work(ServiceId id) {

@@ -5,6 +5,7 @@ import dev.sluice.contract.knative.ObjectOrder;
 import dev.sluice.contract.knative.Past;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Revision;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Route;
+import dev.sluice.gateway.cluster.kubernetes.Look;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -16,9 +17,9 @@ import org.springframework.util.DigestUtils;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The objects that a user wrote for one service.
+ * The objects that a user wrote for one service or host.
  *
- * @param object a Service, or a Configuration that stands alone
+ * @param object a Service, a Configuration that stands alone, or a DomainMapping
  * @param route the Route that leads to such a Configuration
  */
 record Source(KnativeObject object, @Nullable Route route) {
@@ -40,6 +41,16 @@ record Source(KnativeObject object, @Nullable Route route) {
                 object.written(),
                 route == null ? null : route.written(),
                 past);
+    }
+
+    /** As Knative's Services look like their Route. */
+    Look look() {
+        KnativeObject model = route == null ? object : route;
+        Map<String, String> labels = new TreeMap<>(model.written().labels());
+        labels.put(Keys.ROUTE, model.name());
+        Map<String, String> annotations = model.annotations();
+        annotations.remove(Keys.LAST_APPLIED);
+        return new Look(labels, annotations, new Look.Owner(model.getKind(), model.name(), model.uid()));
     }
 
     List<KnativeObject> objects() {

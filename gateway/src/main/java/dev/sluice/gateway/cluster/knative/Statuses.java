@@ -3,6 +3,7 @@ package dev.sluice.gateway.cluster.knative;
 import dev.sluice.contract.knative.Mirror;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -10,6 +11,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class Statuses {
     static final String READY = "Ready";
     static final String REFUSED = "Refused";
+
+    static final String CLAIMED = "DomainClaimed";
 
     private static final String CONDITIONS = "conditions";
 
@@ -38,6 +41,20 @@ final class Statuses {
 
     static ObjectNode ofRevision(Mirror.Shown revision) {
         return Json.tree(revision.status()).without("scaleOverride");
+    }
+
+    /** A DomainMapping's, while it waits for its host. Its reader may not be allowed to know who has that. */
+    static ObjectNode ofUnclaimedMapping() {
+        ObjectNode status = Json.MAPPER.createObjectNode();
+        for (String type : List.of(CLAIMED, READY)) {
+            status.withArray("/" + CONDITIONS)
+                    .addObject()
+                    .put("type", type)
+                    .put("status", "False")
+                    .put("reason", "DomainAlreadyClaimed")
+                    .put("message", "The host belongs to another namespace, until its DomainMapping there is deleted.");
+        }
+        return status;
     }
 
     /** The object's status with {@code Ready=False}. The rest stays, as it says what still serves. */

@@ -12,6 +12,8 @@ import dev.sluice.gateway.cluster.knative.KnativeObject.Revision;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Route;
 import dev.sluice.gateway.cluster.knative.KnativeObject.Service;
 import dev.sluice.gateway.cluster.kubernetes.ClusterApi;
+import dev.sluice.gateway.cluster.kubernetes.Look;
+import dev.sluice.gateway.cluster.kubernetes.Looks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +28,7 @@ final class Sync {
     private final Map<ServiceId, Mirror> mirrors;
     private final Rollout rollout;
     private final RevisionObjects revisions;
+    private final Looks looks;
     private final LoneRoutes loneRoutes;
     private final Reflection reflection;
     private final Writer writer;
@@ -36,7 +39,9 @@ final class Sync {
             Inventory inventory,
             Map<ServiceId, Mirror> mirrors,
             Rollout rollout,
-            RevisionObjects revisions) {
+            RevisionObjects revisions,
+            Looks looks) {
+        this.looks = looks;
         this.inventory = inventory;
         this.mirrors = mirrors;
         this.rollout = rollout;
@@ -52,6 +57,9 @@ final class Sync {
         Mirror mirror = mirrors.get(id);
         boolean routeIsPlaced = explainLoneRoute(id);
         Source source = source(id).orElse(null);
+        if (source == null) {
+            looks.forget(id);
+        }
         if (mirror == null) {
             revisions.forget(id);
         } else if (isDeleted(mirror, source)) {
@@ -71,6 +79,7 @@ final class Sync {
             return true;
         }
         if (mirror != null && mirror.manager().equals(source.manager())) {
+            looks.put(id, source.look());
             boolean blocked = source.route() != null
                     && loneRoutes.obstacle(source.route()).isPresent();
             reflection.show(blocked ? new Source(source.object(), null) : source, mirror);
@@ -81,6 +90,10 @@ final class Sync {
         }
         Optional<String> refusal = rollout.order(ObjectOrder.APPLY, source.order(past(source, mirror)));
         refusal.ifPresent(why -> source.objects().forEach(object -> refuse(object, Statuses.REFUSED, why)));
+        if (refusal.isPresent() && mirror == null) {
+            // REST may have taken the service over, and its names must not go with this object.
+            looks.put(id, Look.BARE);
+        }
         return refusal.isEmpty();
     }
 

@@ -8,9 +8,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Writes objects, but only a difference, and only on condition that they are still as they were seen. */
 record Writer(ClusterApi api) {
-    /** Knative's controller sets it on Routes, and nobody is left to take it off. */
-    private static final String KNATIVES_FINALIZER = "routes.serving.knative.dev";
-
     <T extends KnativeObject> T create(T blank, String name, KnativeObject owner, Written written) {
         blank.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(owner.id().namespace())
@@ -28,15 +25,17 @@ record Writer(ClusterApi api) {
     }
 
     <T extends KnativeObject> T update(T seen, Written written) {
+        // Knative's controller sets it on Routes and DomainMappings, and nobody is left to take it off.
+        String knativesFinalizer = seen.getFullResourceName();
         boolean same = seen.labels().equals(written.labels())
                 && seen.annotations().equals(written.annotations())
                 && seen.specTree().equals(Json.tree(written.spec()))
-                && !seen.hasFinalizer(KNATIVES_FINALIZER);
+                && !seen.hasFinalizer(knativesFinalizer);
         if (same) {
             return seen;
         }
         T next = filled(api.copyOf(seen), written);
-        next.getMetadata().getFinalizers().remove(KNATIVES_FINALIZER);
+        next.getMetadata().getFinalizers().remove(knativesFinalizer);
         return api.call(client -> client.resource(next).update());
     }
 

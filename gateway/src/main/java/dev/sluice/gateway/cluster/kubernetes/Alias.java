@@ -11,7 +11,7 @@ import java.time.Instant;
  * @param since when the service had last been edited as the alias was made
  */
 @Decision
-record Alias(ServiceId service, String name, String target, Instant since) {
+record Alias(ServiceId service, String name, String target, Instant since, Look look) {
     /** As Kubernetes keys the Service that it is. */
     String key() {
         return service.namespace() + "/" + name;

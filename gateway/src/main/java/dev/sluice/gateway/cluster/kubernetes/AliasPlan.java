@@ -21,7 +21,7 @@ final class AliasPlan {
 
     enum Action {
         CREATE,
-        /** It points elsewhere, or has passed to another service. */
+        /** It points elsewhere, looks otherwise, or has passed to another service. */
         CORRECT,
         REMOVE,
         /** A Kubernetes Service that is not Sluice's has the name. */
@@ -32,14 +32,19 @@ final class AliasPlan {
      * The steps, in no particular order.
      *
      * @param wishes a service that is missing here keeps its aliases, since absence is not an order
+     * @param looks a service that is missing here keeps the look that it has
      * @param existing Sluice's aliases, by key
      * @param foreign the keys of all other Kubernetes Services
      */
     static List<Step> steps(
-            Map<ServiceId, Wish> wishes, Map<String, Alias> existing, Set<String> foreign, String target) {
+            Map<ServiceId, Wish> wishes,
+            Map<ServiceId, Look> looks,
+            Map<String, Alias> existing,
+            Set<String> foreign,
+            String target) {
         Map<String, Alias> wanted = new HashMap<>();
         wishes.forEach((service, wish) -> wish.names().stream()
-                .map(name -> new Alias(service, name, target, wish.editedAt()))
+                .map(name -> new Alias(service, name, target, wish.editedAt(), looks.getOrDefault(service, Look.BARE)))
                 .forEach(alias ->
                         wanted.merge(alias.key(), alias, (a, b) -> a.since().isAfter(b.since()) ? a : b)));
 
@@ -49,7 +54,8 @@ final class AliasPlan {
             if (there == null) {
                 steps.add(new Step(foreign.contains(key) ? Action.TELL_TAKEN : Action.CREATE, alias));
             } else if (!there.service().equals(alias.service())
-                    || !there.target().equals(target)) {
+                    || !there.target().equals(target)
+                    || (looks.containsKey(alias.service()) && !there.look().equals(alias.look()))) {
                 steps.add(new Step(Action.CORRECT, alias));
             }
         });

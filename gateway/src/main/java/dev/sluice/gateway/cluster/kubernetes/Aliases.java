@@ -40,6 +40,7 @@ final class Aliases implements AutoCloseable {
     private final ClusterApi api;
     private final Leadership leadership;
     private final Neighbour rollout;
+    private final Looks looks;
     private final String target;
     private final WantedNames wanted;
     private final Watched<Service> services;
@@ -53,10 +54,17 @@ final class Aliases implements AutoCloseable {
     /** A step that has been taken. It is repeated ever more rarely until the cluster shows its effect. */
     private record Attempt(Action action, Duration pause, Instant again, boolean told) {}
 
-    Aliases(ClusterApi api, Namespaces namespaces, Leadership leadership, Neighbour rollout, String target) {
+    Aliases(
+            ClusterApi api,
+            Namespaces namespaces,
+            Leadership leadership,
+            Neighbour rollout,
+            Looks looks,
+            String target) {
         this.api = api;
         this.leadership = leadership;
         this.rollout = rollout;
+        this.looks = looks;
         this.target = target;
         wanted = new WantedNames(namespaces);
         // Others' Services too: when one that has a name goes, as Knative's do after a move, the name is taken up.
@@ -88,6 +96,9 @@ final class Aliases implements AutoCloseable {
     }
 
     private void keepUp() {
+        if (looks.takeNews()) {
+            news = true;
+        }
         if ((news || Instant.now().isAfter(nextAttempt)) && services.trouble().isEmpty()) {
             news = false;
             try {
@@ -108,7 +119,7 @@ final class Aliases implements AutoCloseable {
             objects.put(key, service);
             AliasManifest.read(service).ifPresentOrElse(alias -> existing.put(key, alias), () -> foreign.add(key));
         }
-        List<Step> steps = AliasPlan.steps(wanted.wishes(), existing, foreign, target);
+        List<Step> steps = AliasPlan.steps(wanted.wishes(), looks.all(), existing, foreign, target);
         missing = (int)
                 steps.stream().filter(step -> step.action() != Action.REMOVE).count();
         wanted.forgetTombstones(

@@ -53,16 +53,22 @@ class KubernetesConfiguration {
     }
 
     @Bean
+    Looks looks() {
+        return new Looks();
+    }
+
+    @Bean
     @ConditionalOnExpression("'${sluice.kubernetes.internal-host:}' != ''")
     Aliases aliases(
             ClusterApi api,
             Namespaces namespaces,
             Leadership leadership,
             Neighbours neighbours,
+            Looks looks,
             KubernetesSettings settings,
             MeterRegistry meters) {
         var aliases = new Aliases(
-                api, namespaces, leadership, neighbours.reach("rollout", Role.SERVICE), settings.internalHost());
+                api, namespaces, leadership, neighbours.reach("rollout", Role.SERVICE), looks, settings.internalHost());
         Gauge.builder("sluice.gateway.names.missing", aliases::missing)
                 .description("Names of services and tags that are not in the cluster's DNS")
                 .register(meters);

@@ -31,6 +31,11 @@ final class Marks {
     /** On a Service: {@link Alias#since}, in milliseconds. */
     static final String SINCE = "sluice.dev/since";
 
+    /** On a Service: the keys that came from its {@link Look}, with commas, so that they can go again. */
+    static final String COPIED_LABELS = "sluice.dev/copied-labels";
+
+    static final String COPIED_ANNOTATIONS = "sluice.dev/copied-annotations";
+
     private Marks() {}
 
     static Map<String, String> labels(RevisionId revision) {

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from an unready pod's status why it is not ready, if that is more than a start under way. */
@@ -28,6 +29,9 @@ final class PodFaults {
             "RunContainerError",
             "StartError",
             "ContainerCannotRun");
+
+    /** How containerd and CRI-O report a registry's 404, deep inside a long message. */
+    private static final Pattern NO_SUCH_IMAGE = Pattern.compile("failed to resolve .*: not found|manifest unknown");
 
     private PodFaults() {}
 
@@ -63,7 +67,9 @@ final class PodFaults {
         ContainerStateWaiting waiting = status.getState().getWaiting();
         String reason = waiting == null ? "" : requireNonNullElse(waiting.getReason(), "");
         if (waiting != null && PULL.contains(reason) && !Parking.explains(waiting)) {
-            return Optional.of(fault(Fault.Kind.PULL, reason, waiting.getMessage()));
+            String why = requireNonNullElse(waiting.getMessage(), reason);
+            String gist = NO_SUCH_IMAGE.matcher(why).find() ? "The registry has no such image (404). " : "";
+            return Optional.of(new Fault(Fault.Kind.PULL, reason, gist + why));
         }
         if (waiting != null && CONFIG.contains(reason)) {
             return Optional.of(

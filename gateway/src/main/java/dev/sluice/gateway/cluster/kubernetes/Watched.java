@@ -30,6 +30,7 @@ public final class Watched<T extends HasMetadata> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Watched.class);
     private static final String EVERYWHERE = "";
     private static final String INDEX = "key";
+    private static final String NAME = "name";
 
     /** A list in pages is also a consistent one. Without, a lagging API server may leave out pods that exist. */
     private static final long PAGE = 500;
@@ -88,6 +89,22 @@ public final class Watched<T extends HasMetadata> implements AutoCloseable {
     public List<T> filedUnder(String namespace, String key) {
         return Stream.ofNullable(parts.getOrDefault(namespace, parts.get(EVERYWHERE)))
                 .flatMap(part -> part.informer.getIndexer().byIndex(INDEX, namespace + "/" + key).stream())
+                .filter(this::isInScope)
+                .toList();
+    }
+
+    /** Files each object under its name, for {@link #named}. Call it before the start. */
+    public Watched<T> filedByName() {
+        parts.values()
+                .forEach(part -> part.informer.addIndexers(
+                        Map.of(NAME, object -> List.of(object.getMetadata().getName()))));
+        return this;
+    }
+
+    /** In whatever namespace. */
+    public List<T> named(String name) {
+        return parts.values().stream()
+                .flatMap(part -> part.informer.getIndexer().byIndex(NAME, name).stream())
                 .filter(this::isInScope)
                 .toList();
     }

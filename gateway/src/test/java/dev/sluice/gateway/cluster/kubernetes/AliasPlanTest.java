@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class AliasPlanTest {
     final Map<ServiceId, Wish> wishes = new HashMap<>();
-    final Map<String, Alias> existing = new HashMap<>();
+    final Map<ServiceId, Look> looks = new HashMap<>();
+    final Map<String, Service> existing = new HashMap<>();
     final Set<String> foreign = new HashSet<>();
     String target = "internal.sluice.svc.cluster.local";
 
@@ -89,6 +90,36 @@ class AliasPlanTest {
         assertThat(settle()).isEmpty();
     }
 
+    @Test
+    void aNameLooksLikeItsObjectAndKeepsWhatOthersHaveAdded() {
+        var shop = new ServiceId("default", "shop");
+        var owner = new Look.Owner("Service", "shop", "uid");
+        edit("shop", 1, "shop");
+        looks.put(shop, new Look(Map.of("team", "a", "tier", "web"), Map.of("note", "1"), owner));
+        settle();
+        existing.get("default/shop").getMetadata().getLabels().put("audited", "yes");
+        assertThat(settle()).isEmpty();
+
+        looks.put(shop, new Look(Map.of("team", "b"), Map.of(), owner));
+        assertThat(settle()).containsExactly("CORRECT shop");
+        var metadata = existing.get("default/shop").getMetadata();
+        assertThat(metadata.getLabels())
+                .containsEntry("team", "b")
+                .containsKey("audited")
+                .doesNotContainKey("tier");
+        assertThat(metadata.getAnnotations()).doesNotContainKey("note");
+        assertThat(metadata.getOwnerReferences()).hasSize(1);
+
+        looks.clear();
+        assertThat(settle()).as("before a new gateway has read the objects").isEmpty();
+
+        looks.put(shop, Look.BARE);
+        settle();
+        assertThat(existing.get("default/shop").getMetadata().getOwnerReferences())
+                .isEmpty();
+        assertThat(settle()).isEmpty();
+    }
+
     /** With no names, a deletion. */
     void edit(String service, int second, String... names) {
         wishes.put(new ServiceId("default", service), new Wish(Instant.ofEpochSecond(second), Set.of(names)));
@@ -96,13 +127,16 @@ class AliasPlanTest {
 
     /** Takes the steps, keeping only what a Kubernetes Service carries, as a gateway that restarts does. */
     List<String> settle() {
-        List<Step> steps = AliasPlan.steps(wishes, existing, foreign, target);
+        Map<String, Alias> aliases = new HashMap<>();
+        existing.forEach(
+                (key, service) -> aliases.put(key, AliasManifest.read(service).orElseThrow()));
+        List<Step> steps = AliasPlan.steps(wishes, looks, aliases, foreign, target);
         for (Step step : steps) {
             if (step.action() == Action.REMOVE) {
                 existing.remove(step.alias().key());
             } else if (step.action() != Action.TELL_TAKEN) {
-                Service stored = AliasManifest.of(step.alias(), new Service());
-                existing.put(step.alias().key(), AliasManifest.read(stored).orElseThrow());
+                Service base = existing.getOrDefault(step.alias().key(), new Service());
+                existing.put(step.alias().key(), AliasManifest.of(step.alias(), base));
             }
         }
         return steps.stream()

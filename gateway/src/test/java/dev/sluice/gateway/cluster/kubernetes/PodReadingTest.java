@@ -44,6 +44,7 @@ class PodReadingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             waiting: {reason: ImagePullBackOff, message: not found}            | PULL   | ImagePullBackOff           | not found
+            waiting: {reason: ErrImagePull, message: manifest unknown}         | PULL   | ErrImagePull               | (404). manifest unknown
             waiting: {reason: InvalidImageName}                                | PULL   | InvalidImageName           | InvalidImageName
             waiting: {reason: CreateContainerConfigError, message: no secret}  | CONFIG | CreateContainerConfigError | no secret
             terminated: {exitCode: 128, reason: StartError, message: no file}  | CONFIG | StartError                 | no file
