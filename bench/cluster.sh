@@ -11,11 +11,10 @@ measure_cluster() (
   trap 'cluster down' EXIT
   {
     cluster up
-    mkdir -p "$WORK/image/etc"
-    echo root:x:0:0::/: | tee "$WORK/image/etc/group" >"$WORK/image/etc/passwd"
+    mkdir -p "$WORK/image/tmp" && chmod 1777 "$WORK/image/tmp"
     nginx_config 8080 >"$WORK/image/nginx.conf"
     cluster copy-program "$WORK/image" "$(command -v nginx)"
-    cluster image "$IMAGE" "$WORK/image" "$(command -v nginx)" -p / -e stderr -c /nginx.conf
+    cluster image "$IMAGE" "$WORK/image" "$(command -v nginx)" -p /tmp -e stderr -c /nginx.conf
     "$ROOT/e2e/install"
   } >"$WORK/install.log" 2>&1 || fail "the install failed: $(<"$WORK/install.log")"
   SLUICE_BUILD=never cluster run "$ROOT/bench/run" installed

@@ -4,7 +4,7 @@
 # nginx_config LISTEN: / has 12 bytes. /files/ serves the directory of that name, and /files/reply as a gRPC answer.
 nginx_config() {
   cat <<CONF
-daemon off; master_process off; pid PORT.pid; user root root;
+daemon off; master_process off; pid PORT.pid;
 events { worker_connections 12000; }
 http {
   access_log off; keepalive_requests 1000000000; sendfile on; open_file_cache max=10;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.dsl.PodResource;
@@ -31,7 +32,9 @@ public final class Wakes {
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        try (KubernetesClient cluster = new KubernetesClientBuilder().build()) {
+        try (KubernetesClient cluster = new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder().withNamespace("default").build())
+                .build()) {
             var wakes = new Wakes(cluster, args[0], args[1]);
             // Once unreported, so that this program's cold code doesn't flatter Sluice.
             wakes.bare();
