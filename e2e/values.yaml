@@ -6,6 +6,8 @@ config:
     revision-cpu-request: 40m
 activator:
   stopDelaySeconds: 5
+  # Knative's conformance suite looks for its ingress at a node port.
+  service: {type: NodePort}
   resources: {requests: {cpu: 100m}}
 autoscaler:
   resources: {requests: {cpu: 50m}}
