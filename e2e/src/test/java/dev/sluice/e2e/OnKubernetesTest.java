@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Every scenario on real pods. They share one Sluice, and use a cluster only if KUBECONFIG names it. */
+/**
+ * Every scenario on real pods. They share one Sluice, and use a cluster only if KUBECONFIG names it. Scaling and rollouts
+ * run here at full length only, as their short forms show nothing that processes don't.
+ */
 @Tag("cluster")
 @EnabledIfEnvironmentVariable(named = "KUBECONFIG", matches = ".+")
 class OnKubernetesTest {
@@ -73,24 +76,10 @@ class OnKubernetesTest {
     }
 
     @Nested
-    class ScalingTest extends Scaling {
-        ScalingTest() {
-            super(sluice, Churn.Length.SHORT);
-        }
-    }
-
-    @Nested
     @Tag("long")
     class FullLengthScalingTest extends Scaling {
         FullLengthScalingTest() {
             super(sluice, Churn.Length.FULL);
-        }
-    }
-
-    @Nested
-    class RolloutsTest extends Rollouts {
-        RolloutsTest() {
-            super(sluice, Churn.Length.SHORT);
         }
     }
 
