@@ -106,4 +106,8 @@ document.addEventListener("DOMContentLoaded", () => {
     goLive();
     followLog();
   }
+  // What was typed before the scripts had come has not been heard.
+  for (const field of document.querySelectorAll("#manifest, #search")) {
+    if (field.value !== field.defaultValue) field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
 });

@@ -1,6 +1,9 @@
 package dev.sluice.e2e.browser;
 
+import com.microsoft.playwright.Route;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -23,8 +26,15 @@ class DashboardTest {
     void aNewcomerIsLedFromAnEmptyPageToAFirstService() {
         try (Tab tab = visitors.admin()) {
             tab.sees("h1", "No services yet").shootAllWays("empty");
+
+            // On a slow line, people paste before the page's scripts have come.
+            List<Route> late = new ArrayList<>();
+            tab.page.route("**/htmx.js", late::add);
             tab.at("text=Deploy a service").click();
             tab.at("#manifest").fill("kind: [");
+            tab.page.waitForCondition(() -> !late.isEmpty());
+            late.get(0).resume();
+            tab.page.unroute("**/htmx.js");
             tab.sees("#check [data-line='1']", "Line 1");
 
             tab.at("#manifest").fill("""

@@ -29,7 +29,8 @@ abstract class Entering {
 
     @Test
     void aTokenOpensThePageThatWasAskedForAndStaysOutOfTheBrowser() {
-        try (Tab tab = visitors.stranger()) {
+        try (App unused = visitors.sleeper("records").deploy();
+                Tab tab = visitors.stranger()) {
             tab.page.navigate("/ui/?show=asleep");
             tab.at("#token").fill("not-a-token-of-anybody");
             tab.press("main", "Sign in").sees("#refusal", "isn't valid").shoot("sign-in");

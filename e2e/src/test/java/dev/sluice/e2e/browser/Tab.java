@@ -9,6 +9,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.LoadState;
 import com.microsoft.playwright.options.ScreenshotCaret;
 import dev.sluice.e2e.harness.Launcher;
 import dev.sluice.e2e.harness.Patience;
@@ -50,6 +51,7 @@ final class Tab implements AutoCloseable {
                         .filter(new Locator.FilterOptions().setHasText(text))
                         .first())
                 .isVisible();
+        awaitScripts();
         return this;
     }
 
@@ -65,11 +67,13 @@ final class Tab implements AutoCloseable {
 
     /** By its name for a screen reader. */
     Tab press(String within, String button) {
-        at(within)
+        Locator control = at(within)
                 .getByRole(
                         AriaRole.BUTTON,
-                        new Locator.GetByRoleOptions().setName(button).setExact(true))
-                .click();
+                        new Locator.GetByRoleOptions().setName(button).setExact(true));
+        control.waitFor();
+        awaitScripts();
+        control.click();
         return this;
     }
 
@@ -106,6 +110,11 @@ final class Tab implements AutoCloseable {
         shoot(name + "-phone");
         page.setViewportSize(1280, 800);
         return this;
+    }
+
+    /** A page shows a moment before its buttons work. */
+    private void awaitScripts() {
+        page.waitForLoadState(LoadState.DOMCONTENTLOADED);
     }
 
     @Override
