@@ -6,8 +6,8 @@ measure_cli() {
   local rounds=${ROUNDS:-5} count have=1 round sluice
   unpack_archive
   # The first revision serves. The second never gets ready, so its rollout can be steered for as long as this takes.
-  timed_service '"true"' >"$WORK/serving.yaml"
-  timed_service '"false"' >"$WORK/stuck.yaml"
+  nginx_service timed "@min-scale: '1'" >"$WORK/serving.yaml"
+  manifest timed "@min-scale: '1'" "containers: [{image: process, command: [sh, -c, 'seq 1000; exec sleep 3600']}]" >"$WORK/stuck.yaml"
   up "$WORK/cli" "$WORK/serving.yaml"
   api POST /api/v1/apply --data-binary "@$WORK/stuck.yaml" >/dev/null
 
@@ -80,22 +80,4 @@ report_times() {
     printf '  %-46s median %4.0f ms, worst %4.0f ms' "$name" "$median" "$(percentile 100 <"$WORK/millis")"
     echo " $(judge "$median" 1000 ' ms')"
   done
-}
-
-# timed_service PROBE_COMMAND
-timed_service() {
-  cat <<YAML
-apiVersion: serving.knative.dev/v1
-kind: Service
-metadata: {name: timed}
-spec:
-  template:
-    metadata:
-      annotations: {autoscaling.knative.dev/min-scale: "1"}
-    spec:
-      containers:
-        - image: process
-          command: [sh, -c, "seq 1000; exec sleep 3600"]
-          readinessProbe: {exec: {command: [$1]}, periodSeconds: 60}
-YAML
 }
