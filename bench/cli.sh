@@ -9,7 +9,7 @@ measure_cli() {
   nginx_service timed "@min-scale: '1'" >"$WORK/serving.yaml"
   manifest timed "@min-scale: '1'" "containers: [{image: process, command: [sh, -c, 'seq 1000; exec sleep 3600']}]" >"$WORK/stuck.yaml"
   up "$WORK/cli" "$WORK/serving.yaml"
-  api POST /api/v1/apply --data-binary "@$WORK/stuck.yaml" >/dev/null
+  apply <"$WORK/stuck.yaml"
 
   : >"$WORK/times"
   for ((round = 0; round < rounds; round++)); do time_first_command; done
@@ -76,7 +76,7 @@ report_times() {
   local name median
   cut -f1 "$WORK/times" | awk '!seen[$0]++' | while read -r name; do
     awk -F'\t' -v name="$name" '$1 == name { print $2 * 1000 }' "$WORK/times" >"$WORK/millis"
-    median=$(percentile 50 <"$WORK/millis")
+    median=$(median millis)
     printf '  %-46s median %4.0f ms, worst %4.0f ms' "$name" "$median" "$(percentile 100 <"$WORK/millis")"
     echo " $(judge "$median" 1000 ' ms')"
   done

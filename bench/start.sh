@@ -18,6 +18,6 @@ measure_start() {
   for kind in first later; do
     worst=$(percentile 100 <"$WORK/$kind")
     printf '  %s run: median %.1f s, worst %.1f s %s\n' \
-      "$kind" "$(percentile 50 <"$WORK/$kind")" "$worst" "$(judge "$worst" 15 ' s')"
+      "$kind" "$(median "$kind")" "$worst" "$(judge "$worst" 15 ' s')"
   done
 }

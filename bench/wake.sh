@@ -20,7 +20,7 @@ measure_wake() {
 
   local p99
   p99=$(percentile 99 <"$WORK/millis")
-  printf '  median %.1f ms, p90 %.1f ms, worst %.1f ms, p99 %.1f ms %s\n' "$(percentile 50 <"$WORK/millis")" \
+  printf '  median %.1f ms, p90 %.1f ms, worst %.1f ms, p99 %.1f ms %s\n' "$(median millis)" \
     "$(percentile 90 <"$WORK/millis")" "$(percentile 100 <"$WORK/millis")" "$p99" "$(judge "$p99" 25 ' ms')"
 }
 
